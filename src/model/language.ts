@@ -1,0 +1,35 @@
+import type { Mutant, Source, Span } from './mutant.ts';
+
+export interface MutateOptions {
+  /** Mutants for which this is false are left out altogether. */
+  wanted(family: string, span: Span): boolean;
+  /** The file numbers its switches, sites and loops from here on. */
+  firstNumber: number;
+  /** The instrumented text will pass through a compiler that checks types. */
+  typeChecked?: boolean;
+}
+
+export interface Mutated {
+  /** In source order. */
+  mutants: Mutant[];
+  /** The source with every switch written in. With all of them off it behaves like the original. */
+  instrumented: string;
+  /** The first number that the next file may use. */
+  nextNumber: number;
+}
+
+/** A file that cannot be mutated. The run names it and goes on. */
+export interface Skipped {
+  file: string;
+  line?: number;
+  reason: string;
+}
+
+/** What can change in a language, and how a change is switched on. */
+export interface Language {
+  /** File endings, without the dot, and the name that reports use for each. */
+  extensions: Record<string, string>;
+  /** The families that Stryker also has, and those that only redcheck has. */
+  families: { stryker: readonly string[]; own: readonly string[] };
+  mutate(source: Source, options: MutateOptions): Mutated | Skipped;
+}

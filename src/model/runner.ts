@@ -1,0 +1,74 @@
+import type { Observation, Trial, Unit } from './trial.ts';
+
+/** A scratch copy of the repository with its own throwaway home folder. One worker uses it at a time. */
+export interface Lane {
+  /** Holds the copy, the home folder and the lane's own files. The paths of all lanes differ only in this prefix. */
+  folder: string;
+  /** The root of the copy. */
+  root: string;
+  /** A folder that all lanes of the run share, for caches. */
+  cache: string;
+  /** The environment for every process started in the lane. */
+  env: Record<string, string | undefined>;
+}
+
+/** A process that runs trials, one at a time. */
+export interface Worker {
+  /** Never rejects. A worker that passes the time limit, outgrows its memory or dies is ended, and says so in `end`. */
+  run(trial: Trial, limitMilliseconds: number): Promise<Observation>;
+  /** Ends the worker and every process that it started. */
+  stop(): Promise<void>;
+}
+
+export interface WorkerOptions {
+  lane: Lane;
+  group: string;
+  /**
+   * A warm worker reloads the project's modules for each trial. A cold one runs a single trial, as close to
+   * the project's own command as it can: native module loading and the real clock.
+   */
+  warm: boolean;
+}
+
+export interface SessionOptions {
+  /** Read, not written: the lanes of the workers are copies of it. */
+  lane: Lane;
+  /** The lane will hold instrumented code, so type checks must be off. Otherwise they run as the project has them. */
+  instrumented: boolean;
+}
+
+/** A runner that has read the project's configuration. */
+export interface Session {
+  units: Unit[];
+  /** Set-up files, environments and the like, relative to the root of the copy. They are never mutated. */
+  supportFiles: string[];
+  /** The project's test command fails on type errors. */
+  checksTypes?: boolean;
+  /** Called once, after the sources are in place and before the lane is copied: runs the global set-up. */
+  prepare?(): Promise<void>;
+  startWorker(options: WorkerOptions): Worker;
+  close(): Promise<void>;
+}
+
+/** A test runner as one package of the project uses it. */
+export interface Runner {
+  name: string;
+  /** The package's folder, relative to the root of the repository. Empty for the root. */
+  folder: string;
+  /** It cannot switch mutants or see reach, so every mutant is a real patch. */
+  patchesOnly?: boolean;
+  /** Rejects with a `Problem` if the configuration cannot be loaded. */
+  open(options: SessionOptions): Promise<Session>;
+}
+
+/** How a package's test script starts a runner. */
+export interface Invocation {
+  /** The package's folder, relative to the root of the repository. */
+  folder: string;
+  /** The words after the runner's name. For node:test, all of Node's own. */
+  args: string[];
+  /** Flags for Node itself, as in `node --experimental-vm-modules node_modules/.bin/jest`. */
+  nodeArgs: string[];
+  /** Variables that the script sets. */
+  env: Record<string, string>;
+}

@@ -1,0 +1,24 @@
+/** The global through which instrumented JavaScript finds the switchboard. */
+export const SWITCHBOARD_GLOBAL = '__redcheck';
+
+/** What instrumented JavaScript calls. The names are short because they are written into every mutated line. */
+export interface SwitchboardApi {
+  /** The number of the mutant that is on, or -1. */
+  m: number;
+  /** Notes that the site was reached. True if the mutant that is on belongs to it. */
+  at(site: number): boolean;
+  /**
+   * As `at`, for a site whose mutants change a value after it is computed. Notes the value's kind. Returns the
+   * value, or what `change` makes of it if the mutant that is on belongs to the site.
+   */
+  v<Value>(site: number, value: Value, change: (value: Value) => Value): Value;
+  /** Counts a call of a function. Throws once the budget is spent. */
+  step(): void;
+  /** A run of a loop calls `spin` on every turn past this many. */
+  turns: number;
+  /**
+   * Throws if the loop shows no sign of ending. A loop that runs while `low` is below `high` passes both, so that
+   * one which closes the gap is given all the turns it needs.
+   */
+  spin(loop: number, turn: number, low?: unknown, high?: unknown): void;
+}
