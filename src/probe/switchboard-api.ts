@@ -9,9 +9,10 @@ export interface SwitchboardApi {
   at(site: number): boolean;
   /**
    * As `at`, for a site whose mutants change a value after it is computed. Notes the value's kind. Returns the
-   * value, or what `change` makes of it if the mutant that is on belongs to the site.
+   * value, or what `change` makes of it if the mutant that is on belongs to the site. `offset` is that
+   * mutant's number less the site's, so that one function can serve a whole file.
    */
-  v<Value>(site: number, value: Value, change: (value: Value) => Value): Value;
+  v<Value>(site: number, value: Value, change: (value: Value, offset: number) => Value): Value;
   /** Counts a call of a function. Throws once the budget is spent. */
   step(): void;
   /** A run of a loop calls `spin` on every turn past this many. */

@@ -1,0 +1,41 @@
+import type { Language } from '../model/language.ts';
+import type { Patch, Source, Span } from '../model/mutant.ts';
+import type { Progress } from '../model/result.ts';
+import type { Runner } from '../model/runner.ts';
+
+/** Where a project is, and how its tests run. */
+export interface Project {
+  /** Absolute and real. Paths in results are relative to it. */
+  folder: string;
+  /** Absolute and real: the folder that is copied. The top of the repository or workspace, or else `folder`. */
+  root: string;
+  runners: Runner[];
+  /** A shell command that must run in `folder` before the tests can see a change to the sources. */
+  build?: string;
+}
+
+export interface Target extends Source {
+  language: Language;
+  wanted(family: string, span: Span): boolean;
+}
+
+/** What to mutate, and with what means. */
+export interface Job {
+  project: Project;
+  /**
+   * Chooses the sources, once the runners have said which files are tests or support them.
+   * The paths are relative to the project.
+   */
+  targets(testFiles: ReadonlySet<string>): Target[];
+  concurrency: number;
+  onProgress?(progress: Progress): void;
+  /** Aborting ends every process and removes the scratch copies before the run rejects. */
+  signal?: AbortSignal;
+}
+
+/** One change to write into the source and run the tests against, in fresh processes. */
+export interface ReplayJob {
+  project: Project;
+  patch: Patch;
+  signal?: AbortSignal;
+}
