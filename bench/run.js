@@ -1,0 +1,71 @@
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { readJson } from './install.js';
+import { measure } from './measure.js';
+import { tools } from './tools.js';
+import { compareVerdicts, mutantsOf } from './verdicts.js';
+
+const LEFTOVERS = /(^|\/)(\.redcheck|\.stryker-tmp|\.oxmutate|reports\/mutation|node_modules\/\.(cache|vite[^/]*))$/;
+
+/** Jest and Node keep compiled code in the temporary folder, so that is new too. */
+function coldCopy(project, holder) {
+  const [folder, home, temporary] = ['project', 'home', 'tmp'].map((name) => join(holder, name));
+  const source = realpathSync(project.folder);
+  const filter = (path) => !LEFTOVERS.test(relative(source, path));
+  cpSync(source, folder, { recursive: true, verbatimSymlinks: true, filter });
+  mkdirSync(home);
+  mkdirSync(temporary);
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(npm_|XDG_|NODE_COMPILE_CACHE)/.test(name));
+  return { folder, env: { ...Object.fromEntries(inherited), HOME: home, TMPDIR: temporary } };
+}
+
+async function runTool(tool, project, { cache, workers, disableBail, limit, interrupt }) {
+  const holder = mkdtempSync(join(tmpdir(), 'bench-'));
+  const kept = join(cache, 'last', project.name);
+  const [log, keptReport] = [join(kept, `${tool}.log`), join(kept, `${tool}.json`)];
+  mkdirSync(kept, { recursive: true });
+  rmSync(keptReport, { force: true });
+  try {
+    const { folder, env } = coldCopy(project, holder);
+    const { version, args } = tools[tool].prepare({ ...project, folder, cache, workers, disableBail });
+    const signal = AbortSignal.any([interrupt, ...(limit ? [AbortSignal.timeout(limit * 1000)] : [])]);
+    const { exitCode, ...cost } = await measure(args, { cwd: folder, env, log, signal });
+    interrupt.throwIfAborted();
+    const report = join(folder, tools[tool].report);
+    if (signal.aborted) return { tool, version, log, failure: `stopped after ${limit} s` };
+    // Exit code 1 may mean only that the score is below the project's threshold.
+    if (!existsSync(report) || ![0, 1].includes(exitCode))
+      return { tool, version, log, failure: `did not finish (exit code ${exitCode})` };
+    cpSync(report, keptReport);
+    return { tool, version, log, ...cost, mutants: mutantsOf(readJson(report)) };
+  } finally {
+    rmSync(holder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function tally({ mutants, ...run }) {
+  if (!mutants) return run;
+  const statuses = {};
+  for (const { status } of mutants) statuses[status] = (statuses[status] ?? 0) + 1;
+  return { ...run, mutants: mutants.length, statuses };
+}
+
+/** Runs the tools on a project one at a time, and compares those that make StrykerJS's set of mutants. */
+export async function benchmark(project, options) {
+  const runs = [];
+  for (const tool of options.tools ?? project.tools ?? Object.keys(tools)) {
+    if (!tools[tool].runners.includes(project.runner)) continue;
+    if (tools[tool].peer && Number.parseInt(process.versions.node) < 22)
+      throw new Error(`${tool} needs Node 22 or later. Use a newer Node, or leave it out with --tools.`);
+    console.error(`Running ${tool} on ${project.name}`);
+    runs.push(await runTool(tool, project, options));
+  }
+  const comparable = runs.filter(({ tool, mutants }) => mutants && tool !== 'redcheck-full');
+  const comparisons = comparable.flatMap((left, index) =>
+    comparable
+      .slice(index + 1)
+      .map((right) => ({ left: left.tool, right: right.tool, ...compareVerdicts(left.mutants, right.mutants) })),
+  );
+  return { name: project.name, runner: project.runner, mutate: project.mutate, runs: runs.map(tally), comparisons };
+}
