@@ -52,6 +52,8 @@ export interface Mutant extends Patch {
   statement: Span;
   /** Why the mutant is not worth judging. */
   setAside?: string;
+  /** It is judged, but if no test notices it is set aside for this reason rather than reported as a survivor. */
+  arid?: string;
   /** Absent where the change cannot be switched in place and must be judged as a real patch. */
   switch?: Switch;
   /** The mutant makes sense only where the baseline saw this `ValueKind` at its site, and no other but `nullish`. */
