@@ -1,5 +1,5 @@
 // Each subject is an npm package that ships its tests. Published packages leave out their test configuration,
-// so it is supplied here. `mutate` is sized so that StrykerJS needs a few minutes on two cores.
+// so it is supplied here. `mutate` is sized so that StrykerJS needs at most about three minutes on two cores.
 
 const vitest = { vitest: '4.1.12' };
 const jest = { jest: '^30.0.0', '@babel/preset-env': '^7.26.0' };
@@ -53,7 +53,7 @@ import { afterEach } from 'vitest';
 afterEach(cleanup);
 `,
     },
-    mutate: ['src/Calendar/Navigation.tsx'],
+    mutate: ['src/Calendar/Navigation.tsx', 'src/Tile.tsx', 'src/MonthView/Day.tsx'],
   },
 
   'wordpress-url': {
@@ -62,8 +62,8 @@ afterEach(cleanup);
     drop: ['src/is-url.native.js', 'src/test/index.native.js', 'src/test/is-url.native.js'],
     manifest: {
       scripts: { test: 'jest' },
-      jest: { testMatch: ['**/test/*.js'] },
-      babel: { presets: [presetEnv] },
+      // StrykerJS would load a Babel config of its own accord, with a Babel too new for this preset.
+      jest: { testMatch: ['**/test/*.js'], transform: { '\\.js$': ['babel-jest', { presets: [presetEnv] }] } },
       devDependencies: jest,
     },
     mutate: ['src/*.js'],
@@ -92,7 +92,7 @@ afterEach(cleanup);
         'react-dom': '^18.3.1',
       },
     },
-    mutate: ['src/hydration.ts'],
+    mutate: ['src/hydration.ts', 'src/infiniteQueryObserver.ts'],
   },
 
   'find-my-way': {
@@ -104,7 +104,7 @@ afterEach(cleanup);
       scripts: { test: 'node --test' },
       devDependencies: { proxyquire: '^2.1.3', rfdc: '^1.3.0' },
     },
-    mutate: ['lib/url-sanitizer.js'],
+    mutate: ['lib/url-sanitizer.js:20-110'],
   },
 
   jmespath: {
