@@ -2,25 +2,27 @@ import type { Span } from '../../model/mutant.ts';
 
 /** Only the start of long code counts, so that an edit deep inside a block leaves the id of the block's mutant alone. */
 const SIGNIFICANT_CHARACTERS = 60;
-const ID_LENGTH = 8;
+/** An id is two halves of four digits in base 36. */
+const HALF = 36 ** 4;
 
-type Digest = [number, number];
-
-/** Two multiplicative hashes of the code. White space is passed over, so that line ends and indentation do not count. */
-function absorb([first, second]: Digest, code: string, start = 0, end = code.length, limit = Infinity): Digest {
-  for (let index = start; index < end && limit > 0; index++) {
+/** FNV-1a. White space is passed over, so that line ends and indentation do not count. */
+function hash(code: string, start = 0, end = code.length, limit = Infinity): number {
+  let digest = 0x811c9dc5 | 0;
+  for (let index = start, counted = 0; index < end && counted < limit; index++) {
     const unit = code.charCodeAt(index);
     if (unit <= 32) continue;
-    limit--;
-    first = Math.imul(first ^ unit, 0x01000193);
-    second = Math.imul(second ^ unit, 0x5bd1e995);
-    second ^= second >>> 15;
+    counted++;
+    digest = Math.imul(digest ^ unit, 0x01000193);
   }
-  return [Math.imul(first ^ (first >>> 13), 0x01000193), Math.imul(second ^ 0xff, 0x5bd1e995)];
+  return digest;
 }
 
-function spell([first, second]: Digest): string {
-  return ((first >>> 12) * 2 ** 32 + (second >>> 0)).toString(36).padStart(ID_LENGTH, '0').slice(-ID_LENGTH);
+function mix(seed: number, hashes: number[]): number {
+  for (const part of hashes) {
+    seed = Math.imul(seed ^ part, 0x5bd1e995);
+    seed ^= seed >>> 15;
+  }
+  return (seed >>> 0) % HALF;
 }
 
 export interface Change extends Span {
@@ -32,16 +34,17 @@ export interface Change extends Span {
 
 /** Makes a function that names the changes of one file. Changes that look alike are told apart by their order. */
 export function identifier(file: string, text: string): (change: Change) => string {
-  const ofFile = absorb([0x811c9dc5, 1], file.replaceAll(' ', '%20'));
-  const seen = new Map<string, number>();
-  return ({ family, symbol, statement, start, end, replacement }) => {
-    let digest = absorb(absorb(ofFile, symbol), family);
-    digest = absorb(digest, text, statement.start, statement.end, SIGNIFICANT_CHARACTERS);
-    digest = absorb(digest, text, start, end, SIGNIFICANT_CHARACTERS);
-    digest = absorb(digest, replacement, 0, replacement.length, SIGNIFICANT_CHARACTERS);
-    const id = spell(digest);
-    const earlier = seen.get(id) ?? 0;
-    seen.set(id, earlier + 1);
-    return earlier === 0 ? id : spell(absorb(digest, `#${earlier}#`));
+  const ofFile = hash(file.replaceAll(' ', '%20'));
+  const seen = new Map<number, number>();
+  const ofCode = ({ start, end }: Span) => hash(text, start, end, SIGNIFICANT_CHARACTERS);
+  return (change) => {
+    const { family, symbol, statement, replacement } = change;
+    const ofReplacement = hash(replacement, 0, replacement.length, SIGNIFICANT_CHARACTERS);
+    const hashes = [ofFile, hash(symbol), hash(family), ofCode(statement), ofCode(change), ofReplacement];
+    const content = mix(1, hashes) * HALF + mix(2, hashes);
+    const earlier = seen.get(content) ?? 0;
+    seen.set(content, earlier + 1);
+    hashes.push(earlier);
+    return mix(1, hashes).toString(36).padStart(4, '0') + mix(2, hashes).toString(36).padStart(4, '0');
   };
 }

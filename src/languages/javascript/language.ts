@@ -51,7 +51,11 @@ function mutantsOf(file: string, tree: Tree, identify: (change: Change) => strin
   const commentedReason = commentedReasons(tree);
   const isOrderSensitive = orderSensitivity(tree);
   const proposals: Proposal[] = [];
-  for (const candidate of propose(tree)) {
+  const candidates = propose(tree);
+  const wanted = new Set(candidates.filter(({ family, span }) => options.wanted(family, span)));
+  const wantedFamilies = new Set(Array.from(wanted, ({ family }) => family));
+  for (const candidate of candidates) {
+    if (!wantedFamilies.has(candidate.family)) continue;
     const { path, family, description, span, needs } = candidate;
     const { start, end } = span;
     const replacement = replacementText(text, path, span, candidate.pieces);
@@ -67,10 +71,10 @@ function mutantsOf(file: string, tree: Tree, identify: (change: Change) => strin
       symbol: path.symbol,
       statement,
     };
-    // Every candidate is named, so that an id does not depend on which others are wanted.
+    // The whole family is named, so that an id does not depend on which of its look-alikes are wanted.
     mutant.id = identify(mutant);
     const isUnchanged = replacement.length === end - start && text.startsWith(replacement, start);
-    if (isUnchanged || !options.wanted(family, { start, end }) || repeats(proposals, mutant, candidate)) continue;
+    if (isUnchanged || !wanted.has(candidate) || repeats(proposals, mutant, candidate)) continue;
     const reason = commentedReason(candidate);
     Object.assign(mutant, reason === undefined ? noiseOf(candidate, text) : { setAside: reason });
     if (needs !== undefined) {

@@ -32,7 +32,8 @@ export function isMinified(code: string): boolean {
   return long.length > code.length / 2 && long.replaceAll(/[^;{(]/g, '').length > long.length / 50;
 }
 
-const TOKEN = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|<\/|\/>|[\w$]+|[^ \t\r]/g;
+const TOKEN =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?<=[=(,:[]\s?)`(?:[^`\\$]|\\[^]|\$(?!\{))*`|<\/|\/>|[\w$]+|[^ \t\r]/g;
 const JOINING_WORDS = new Set(
   'else in instanceof as satisfies new typeof void delete await yield do keyof extends'.split(' '),
 );

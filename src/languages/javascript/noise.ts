@@ -38,6 +38,7 @@ function outputOfStatement(node: Node): Noise | undefined {
 }
 
 function logging({ path }: Candidate): Noise | undefined {
+  if (path.node.type === 'ArrowFunctionExpression' && outputOfCall(path.node.body)) return outputOfCall(path.node.body);
   for (let around = path; ; around = around.parent) {
     const output = outputOfCall(around.node);
     if (output) return output;

@@ -27,9 +27,9 @@ export interface Tree extends Script {
   /** Every node that runs, children before their parent. */
   paths: Path[];
   /** Types and protected code, which have no paths. */
-  unvisited: Span[];
+  unvisited: Node[];
   /** Declarations with `var`, and functions declared in blocks: the names that reach beyond their block. */
-  hoisting: Path[];
+  hoisting: { start: number; path: Path }[];
 }
 
 const NEVER_RUNS = new Set([
@@ -97,14 +97,14 @@ export function walk(script: Script): Tree {
   }
 
   function visit(node: Node, parent: Path, key: string, depth: number): void {
-    const protection = protectionOf(node);
+    const owner = isFunction(parent.node) ? (parent as Path<AnyFunction>) : parent.owner;
+    const protection = protectionOf(node, owner === undefined);
     const isAmbient = (node as { declare?: boolean }).declare === true;
     if (protection === 'opaque' || protection === 'hoisted' || isAmbient || NEVER_RUNS.has(node.type)) {
       parent.pinned ||= protection === 'hoisted';
       tree.unvisited.push(node);
       return;
     }
-    const owner = isFunction(parent.node) ? (parent as Path<AnyFunction>) : parent.owner;
     const name = ownName(node, parent, owner);
     const isCondition = key === 'test' && parent.node.type !== 'SwitchCase';
     const path: Path = {
@@ -117,7 +117,7 @@ export function walk(script: Script): Tree {
       frozen: parent.frozen || protection === 'frozen' || protection === 'frozen-macro',
       pinned: protection === 'macro' || protection === 'frozen-macro',
     };
-    if (hoists(path)) tree.hoisting.push(path);
+    if (hoists(path)) tree.hoisting.push({ start: node.start, path });
     visitChildren(path, depth);
     parent.pinned ||= path.pinned;
     tree.paths.push(path);

@@ -36,18 +36,30 @@ function protectionOfCall(call: NodeOf<'CallExpression'>, { framework }: Script)
   return framework === 'svelte' && SVELTE_RUNE.test(name) ? 'macro' : undefined;
 }
 
-/** Jest lifts a constant above the mock factory that uses it, but only while its value is plainly pure. */
-function isUsedByMockFactory({ id }: NodeOf<'VariableDeclarator'>, { text, program }: Script): boolean {
-  return program.body.some(
-    ({ start, end }) =>
-      text.startsWith('jest.mock(', start) && boundNames(id).some((name) => mentions(text.slice(start, end), name)),
-  );
+/**
+ * The text of the statements that Jest and Vue lift out of their place. They lift the constants that those use as
+ * well, but only while their values are plain.
+ */
+function liftedText({ text, program, framework }: Script): string {
+  const lifted = framework === 'vue' ? /\bdefine(?:Props|Emits|Model|Options)\b/ : /^jest\.mock\(/;
+  return program.body
+    .map(({ start, end }) => text.slice(start, end))
+    .filter((code) => lifted.test(code))
+    .join('\n');
 }
 
-export function protector(script: Script): (node: Node) => Protection | undefined {
-  const hasMockFactory = script.text.includes('jest.mock(');
+export function protector(script: Script): (node: Node, isTopLevel: boolean) => Protection | undefined {
+  const lifted = liftedText(script);
   const hasInlineTests = script.text.includes('import.meta.vitest');
-  return (node) => {
+
+  function isLifted({ id, init }: NodeOf<'VariableDeclarator'>): boolean {
+    const value = init && bare(init);
+    // The defaults of destructured props go wherever the macro goes.
+    if (value?.type === 'CallExpression') return protectionOfCall(value, script) === 'frozen-macro';
+    return boundNames(id).some((name) => mentions(lifted, name));
+  }
+
+  return (node, isTopLevel) => {
     switch (node.type) {
       case 'CallExpression':
         return protectionOfCall(node, script);
@@ -55,12 +67,9 @@ export function protector(script: Script): (node: Node) => Protection | undefine
         return isAssetUrl(node) || (dottedName(node.callee).endsWith('Worker') && isAssetUrl(node.arguments[0]))
           ? 'opaque'
           : undefined;
-      case 'MemberExpression':
-        return node.computed &&
-          node.property.type === 'Literal' &&
-          /^(?:process|import\.meta)\.env$/.test(dottedName(node.object))
-          ? 'opaque'
-          : undefined;
+      case 'AwaitExpression':
+        // Vue makes a component asynchronous if it sees an `await` here.
+        return script.framework === 'vue' && isTopLevel ? 'macro' : undefined;
       case 'ImportExpression':
       case 'Decorator':
         return 'opaque';
@@ -74,12 +83,7 @@ export function protector(script: Script): (node: Node) => Protection | undefine
         // Svelte reruns `$:` when a name written in it changes, so a switch would keep dependencies that a patch drops.
         return script.framework === 'svelte' && node.label.name === '$' ? 'frozen' : undefined;
       case 'VariableDeclarator':
-        return hasMockFactory &&
-          node.init &&
-          bare(node.init).type !== 'CallExpression' &&
-          isUsedByMockFactory(node, script)
-          ? 'frozen'
-          : undefined;
+        return isTopLevel && lifted !== '' && isLifted(node) ? 'frozen' : undefined;
       default:
         return undefined;
     }

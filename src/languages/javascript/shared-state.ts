@@ -19,10 +19,13 @@ function isFreshObject(node: Node): boolean {
   return node.type === 'ObjectExpression' || node.type === 'ArrayExpression' || node.type === 'NewExpression';
 }
 
-function canChange(kind: string, init: Node | null): boolean {
+function canChange(kind: string, name: string, init: Node | null, text: string): boolean {
   if (kind !== 'const' || !init) return true;
   const value = bare(init);
-  if (value.type === 'Literal') return 'regex' in value && /[gy]/.test(value.regex.flags);
+  if (value.type === 'Literal') {
+    const remembersIndex = 'regex' in value && /[gy]/.test(value.regex.flags);
+    return remembersIndex && (text.includes(`${name}.test(`) || text.includes(`${name}.exec(`));
+  }
   return isFreshObject(value) || (value.type === 'CallExpression' && dottedName(value.callee) !== 'require');
 }
 
@@ -55,7 +58,7 @@ function isLocal(written: Node, { locals, fresh }: Scope): boolean {
  * Makes a function that tells whether state left by an earlier test could hide a change at a path.
  * It errs towards yes, which costs only time.
  */
-export function orderSensitivity({ paths }: Tree): (path: Path) => boolean {
+export function orderSensitivity({ paths, text }: Tree): (path: Path) => boolean {
   const scopes = new Map<Path | undefined, Scope>();
   const scopeOf = (owner: Path | undefined): Scope => {
     let scope = scopes.get(owner);
@@ -75,7 +78,7 @@ export function orderSensitivity({ paths }: Tree): (path: Path) => boolean {
       if (owner) scopeOf(owner).locals.add(name);
       if (owner && node.init && node.id.type === 'Identifier' && isFreshObject(bare(node.init)))
         scopeOf(owner).fresh.add(name);
-      if (!owner && canChange(parent.node.kind, node.init)) {
+      if (!owner && canChange(parent.node.kind, name, node.init, text)) {
         moduleState.add(name);
         declarationsOfState.add(parent.node);
       }

@@ -7,7 +7,8 @@ import { nextToken } from './syntax.ts';
 export type Piece = string | Span;
 
 const BINARY_LEVELS = [
-  '?? ||',
+  '??',
+  '||',
   '&&',
   '|',
   '^',
@@ -21,7 +22,7 @@ const BINARY_LEVELS = [
 ];
 
 /** How tightly each kind of expression binds. Binary operators lie between `assignment` and `unary`. */
-export const Precedence = { sequence: 0, assignment: 1, unary: 14, postfix: 15, primary: 16 } as const;
+export const Precedence = { sequence: 0, assignment: 1, unary: 20, postfix: 21, primary: 22 } as const;
 
 const operatorLevels = new Map(
   BINARY_LEVELS.flatMap((operators, level) => operators.split(' ').map((operator) => [operator, level + 2] as const)),
@@ -83,7 +84,7 @@ export function precedenceNeeded({ node, parent: { node: parent }, key }: Path):
       if (parent.operator === '??') return precedenceOfOperator('|');
       return precedenceOfOperator(parent.operator) + (key === 'right' ? 1 : 0);
     case 'ConditionalExpression':
-      return key === 'test' ? precedenceOfOperator('||') : Precedence.assignment;
+      return key === 'test' ? precedenceOfOperator('??') : Precedence.assignment;
     case 'UnaryExpression':
     case 'AwaitExpression':
     case 'TSTypeAssertion':
@@ -99,14 +100,12 @@ export function precedenceNeeded({ node, parent: { node: parent }, key }: Path):
   }
 }
 
-const WORD = /[\w$\u0080-\uffff]/;
+const WORD = /[\p{ID_Continue}$]/u;
 
 function wouldFuse(left: string | undefined, right: string | undefined): boolean {
   if (left === undefined || right === undefined) return false;
   if (left === right && '+-/'.includes(left)) return true;
-  return (
-    (left === '/' && right !== ' ' && WORD.test(right)) || (WORD.test(left) && WORD.test(right) && left !== '\uFEFF')
-  );
+  return WORD.test(left) && WORD.test(right);
 }
 
 /** Joins code, with a space wherever two tokens would otherwise become one. */

@@ -33,6 +33,8 @@ function reading(expression: Node): string | undefined {
       const object = reading(node.object);
       const key = node.computed ? reading(node.property) : node.property.name;
       if (!object || !key) return undefined;
+      // TypeScript erases a constant enum, and fills in its members only where they are written plainly.
+      if (/^[A-Z]\w*$/.test(object) && !node.computed && node.property.type === 'Identifier') return `${object}.${key}`;
       return `${object}?.${node.computed ? `[${key}]` : node.property.type === 'PrivateIdentifier' ? `#${key}` : key}`;
     }
     case 'BinaryExpression': {

@@ -73,11 +73,12 @@ export function instrument(
     }
   }
 
-  const repairs: Edit[] = [];
+  // Switches begin and end with parentheses, which would join two statements that only a line break parts.
+  const repairs = [...tree.paths, ...tree.unvisited.map((node) => ({ node }))]
+    .filter((statement) => lacksSemicolon(statement, tree.text))
+    .map(({ node }) => wrap(node, '', ';', Layer.semicolon));
   for (const path of tree.paths) {
     const { node } = path;
-    // Switches begin and end with parentheses, which would join two statements that only a line break parts.
-    if (lacksSemicolon(path, tree.text)) repairs.push(wrap(node, '', ';', Layer.semicolon));
     if (path.frozen) continue;
     if (isFunction(node)) edits.push(...countCalls(path as Path<AnyFunction>));
     else if (isLoop(node)) edits.push(...countTurns(path, node.body, nextNumber++));

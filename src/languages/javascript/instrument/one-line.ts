@@ -17,10 +17,12 @@ const ENDS_IN_SEMICOLON = new Set([
   'PropertyDefinition',
   'AccessorProperty',
   'TSExportAssignment',
+  'TSTypeAliasDeclaration',
+  'TSDeclareFunction',
 ]);
 
 /** A statement that relies on automatic semicolon insertion. */
-export function lacksSemicolon({ node, key }: Path, text: string): boolean {
+export function lacksSemicolon({ node, key }: { node: Node; key?: string }, text: string): boolean {
   const takesOne =
     node.type === 'ExportDefaultDeclaration'
       ? !/Declaration$|^TSDeclare/.test(node.declaration.type)
@@ -34,7 +36,7 @@ interface Rewrite extends Span {
 }
 
 function rewriteOf(node: Node, parent: Path, text: string): Rewrite | undefined {
-  if (node.type !== 'JSXText' && node.type !== 'TemplateLiteral' && node.type !== 'Literal') return undefined;
+  if (node.type !== 'JSXText' && node.type !== 'TemplateElement' && node.type !== 'Literal') return undefined;
   const { start, end } = node;
   const code = text.slice(start, end);
   if (!LINE_BREAK.test(code)) return undefined;
@@ -48,22 +50,18 @@ function rewriteOf(node: Node, parent: Path, text: string): Rewrite | undefined 
         .join(' '),
     };
   }
+  // A tag can read the raw text, where an escaped line break is not the same as a real one.
   const isPlainText =
-    node.type === 'TemplateLiteral' &&
-    parent.node.type !== 'TaggedTemplateExpression' &&
-    !/\\[\r\n]|[\u2028\u2029]/.test(code) &&
-    node.expressions.every((part) => !LINE_BREAK.test(text.slice(part.start - 1, part.end + 1)));
-  return isPlainText && !/\$\{\s*\/|\s[\r\n]\s*\}/.test(code)
-    ? { start, end, text: code.replaceAll(/\r\n?|\n/g, '\\n') }
-    : { start, end };
+    node.type === 'TemplateElement' && parent.key !== 'quasi' && !/\\[\r\n]|[\u2028\u2029]/.test(code);
+  return isPlainText ? { start, end, text: code.replaceAll(/\r\n?|\n/g, '\\n') } : { start, end };
 }
 
 function rewritesOf({ text, paths, comments, unvisited }: Tree): Rewrite[] {
   const rewrites: Rewrite[] = comments.map(({ start, end }) => ({ start, end, text: ' ' }));
-  for (const { start, end } of unvisited) {
+  for (const node of unvisited) {
     // Line breaks can separate the members of a type, and can end a declaration.
-    const code = text.slice(start, end);
-    if (/^(?:type|declare|function)\s|[{`][^]*[\r\n]/.test(code)) rewrites.push({ start, end });
+    const { start, end } = node;
+    if (lacksSemicolon({ node }, text) || /[{`][^]*[\r\n]/.test(text.slice(start, end))) rewrites.push({ start, end });
   }
   for (const path of paths) {
     const { node, parent } = path;

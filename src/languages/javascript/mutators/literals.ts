@@ -12,6 +12,8 @@ export const FILLER = { text: 'Stryker was here!', element: '"Stryker was here"'
 /** A literal that names something, where no other expression may stand. */
 function isName({ key, parent: { node: parent } }: Path): boolean {
   if (key === 'key' || key === 'id') return !('computed' in parent && parent.computed);
+  // Bundlers replace a variable of the environment by its text.
+  if (parent.type === 'MemberExpression') return /^(?:process|import\.meta)\.env$/.test(dottedName(parent.object));
   return key === 'source' || parent.type === 'JSXAttribute' || parent.type === 'ExpressionStatement';
 }
 
@@ -107,14 +109,7 @@ function droppedFields(path: Path<NodeOf<'ObjectExpression'>>, text: string): Ca
   });
 }
 
-export function objectMutants(path: Path<NodeOf<'ObjectExpression'>>, { text, framework }: Tree): Candidate[] {
-  // Vue reads the options of a component from the text of its default export.
-  const isComponent =
-    framework === 'vue' &&
-    !path.owner &&
-    path.statement === path.parent.statement &&
-    text.startsWith('export default', path.statement.start);
+export function objectMutants(path: Path<NodeOf<'ObjectExpression'>>, { text }: Tree): Candidate[] {
   if (path.node.properties.length === 0) return [];
-  const emptied = replaced(path, 'ObjectLiteral', 'the object can be emptied', ['{}']);
-  return [{ ...emptied, copyable: !isComponent }, ...droppedFields(path, text)];
+  return [replaced(path, 'ObjectLiteral', 'the object can be emptied', ['{}']), ...droppedFields(path, text)];
 }

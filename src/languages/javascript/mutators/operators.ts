@@ -1,7 +1,7 @@
 import type { Node } from 'oxc-parser';
 import { Layer, overwrite, wrap } from '../instrument/edits.ts';
 import type { Path, Tree } from '../paths.ts';
-import { operand, parenthesized, Precedence, precedenceOf, precedenceOfOperator, type Piece } from '../splice.ts';
+import { operand, Precedence, precedenceOf, precedenceOfOperator, type Piece } from '../splice.ts';
 import { bare, isString, tokenAfter, type NodeOf } from '../syntax.ts';
 import {
   HELD,
@@ -77,10 +77,8 @@ function asConditional(node: Binary, text: string, goesOn: string): InPlace {
 function withOperator(node: Binary, text: string, operator: string): Piece[] {
   const level = precedenceOfOperator(operator);
   const { left, right } = node;
-  const side = (part: Node, least: number) =>
-    part.type === 'LogicalExpression' && part.operator === '??' ? parenthesized([part], true) : operand(part, least);
   const between = withToken({ start: left.end, end: right.start }, operatorOf(node, text), operator);
-  return [...side(left, level), ...between, ...side(right, level + 1)];
+  return [...operand(left, level), ...between, ...operand(right, level + 1)];
 }
 
 function joinsStrings({ left, right }: Binary): boolean {

@@ -2,7 +2,17 @@ import type { Node } from 'oxc-parser';
 import type { Span } from '../../../model/mutant.ts';
 import { Layer, wrap } from '../instrument/edits.ts';
 import type { Path, Tree } from '../paths.ts';
-import { bare, boundNames, dottedName, isDirective, isFunction, mentions, nextToken, type NodeOf } from '../syntax.ts';
+import {
+  bare,
+  boundNames,
+  dottedName,
+  firstFrom,
+  isDirective,
+  isFunction,
+  mentions,
+  nextToken,
+  type NodeOf,
+} from '../syntax.ts';
 import { quoted, withToken, type Candidate, type InPlace } from './candidate.ts';
 
 /** The part of a function's body that follows its directives. */
@@ -16,7 +26,9 @@ export function afterDirectives(body: NodeOf<'BlockStatement'>): Span {
  */
 function hoistedFrom(path: Path, { hoisting, program }: Tree): { declaration: string; liftsFunction: boolean } {
   const { start, end } = path.node;
-  const inside = hoisting.filter(({ node, owner }) => node.start >= start && node.end <= end && owner === path.owner);
+  const inside = hoisting
+    .slice(firstFrom(hoisting, start), firstFrom(hoisting, end))
+    .flatMap((declared) => (declared.path.owner === path.owner ? [declared.path] : []));
   const names = inside.flatMap(({ node }) =>
     node.type === 'VariableDeclaration' ? node.declarations.flatMap(({ id }) => boundNames(id)) : [],
   );
