@@ -1,0 +1,105 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, relative, sep } from 'node:path';
+import type { Invocation, SessionOptions } from '../model/runner.ts';
+import { isProjectFile } from '../probe/loader/dependencies.ts';
+import { INTERNALS_FLAG } from '../probe/loader/internals.ts';
+import { commandLineIn, type NodeSetup, type Preload } from '../probe/loader/preloads.ts';
+
+export interface Flag {
+  name: string;
+  value?: string;
+}
+
+/** How to start a worker for a runner that runs in the project's own `node` process. */
+export interface NodeCommand {
+  nodeArgs: string[];
+  env: Record<string, string>;
+  setup: Pick<NodeSetup, 'execArgv' | 'preloads'>;
+  /** The project's own preloaded files, relative to the root of the copy. */
+  supportFiles: string[];
+  checksTypes: boolean;
+}
+
+const ALIASES: Record<string, string> = { '-r': '--require', '-C': '--conditions', '--experimental-loader': '--loader' };
+
+/** Node's flags whose value may be the next word. */
+const TAKES_VALUE = new RegExp(
+  `^--(${[
+    'require|import|loader|conditions|env-file(-if-exists)?|disable-(warning|proto)|unhandled-rejections|title',
+    'input-type|watch-path|dns-result-order|icu-data-dir|redirect-warnings|localstorage-file|max-http-header-size',
+    'experimental-(default-type|config-file|specifier-resolution|test-isolation)|allow-fs-(read|write)',
+    'test-(reporter(-destination)?|(name|skip)-pattern|concurrency|timeout|shard|isolation|global-setup|random-seed)',
+    'test-(rerun-failures|coverage-\\w+)',
+  ].join('|')})$`,
+);
+
+/** Splits the words after `node` into its flags and what follows them. */
+export function readFlags(words: string[]): { flags: Flag[]; operands: string[] } {
+  const operands = [...words];
+  const flags: Flag[] = [];
+  while (operands[0]?.startsWith('-')) {
+    const [, given = '', value] = /^([^=]*)(?:=([^]*))?$/.exec(operands.shift()!)!;
+    if (given === '--') break;
+    const name = ALIASES[given] ?? given;
+    flags.push({ name, value: value ?? (TAKES_VALUE.test(name) ? operands.shift() : undefined) });
+  }
+  return { flags, operands };
+}
+
+const wordOf = ({ name, value }: Flag) => (value === undefined ? name : `${name}=${value}`);
+
+export const inCopy = (root: string, file: string) => relative(root, file).replaceAll(sep, '/');
+
+/** The project's own file that a preloaded module is, if it is one. */
+function projectFileOf(specifier: string, folder: string): string | undefined {
+  const candidates = [specifier, join(folder, specifier)].filter((_, index) => index === 0 || existsSync(join(folder, specifier)));
+  for (const candidate of candidates) {
+    try {
+      const file = createRequire(commandLineIn(folder)).resolve(candidate);
+      return isProjectFile(file) ? file : undefined;
+    } catch {
+      // Perhaps a package that can only be imported, or a path that Mocha takes without its `./`.
+    }
+  }
+  return undefined;
+}
+
+function checksTypes(modules: string[], folder: string, env: Invocation['env']): boolean {
+  if (!modules.some((name) => /(^|\/)ts-node\/(register|esm)(\/(files|type-check))?(\.m?js)?$/.test(name))) return false;
+  if (/^(1|true|y|yes|on)$/i.test(env.TS_NODE_TRANSPILE_ONLY ?? '')) return false;
+  const config = join(folder, env.TS_NODE_PROJECT ?? 'tsconfig.json');
+  return !existsSync(config) || !/^[^/\n]*"(transpileOnly|swc)"\s*:\s*true/m.test(readFileSync(config, 'utf8'));
+}
+
+/** `required` are the modules that the runner itself loads before the tests. */
+export function nodeCommand(
+  invocation: Invocation,
+  { lane, instrumented }: SessionOptions,
+  given: Flag[],
+  required: string[] = [],
+): NodeCommand {
+  const folder = join(lane.root, invocation.folder);
+  const { NODE_OPTIONS = '', ...env } = invocation.env;
+  const inherited = readFlags(NODE_OPTIONS.match(/(?:"[^"]*"|\S)+/g)?.map((word) => word.replaceAll('"', '')) ?? []).flags;
+  const flags = [...inherited, ...given];
+  const named = (name: string) => flags.filter((flag) => flag.name === name);
+  const preloading = [...named('--require'), ...named('--import')];
+  const firstOwn = preloading.findIndex(({ value = '' }) => projectFileOf(value, folder));
+  const heldBack = firstOwn < 0 ? [] : preloading.slice(firstOwn);
+  const wordsOf = (some: Flag[]) => some.filter((flag) => !heldBack.includes(flag)).map(wordOf);
+  const modules = [...[...preloading, ...named('--loader')].map(({ value = '' }) => value), ...required];
+
+  if (inherited.length > 0) env.NODE_OPTIONS = wordsOf(inherited).map((word) => JSON.stringify(word)).join(' ');
+  if (instrumented) Object.assign(env, { TS_NODE_TRANSPILE_ONLY: 'true', TS_NODE_TYPE_CHECK: 'false' });
+  return {
+    nodeArgs: [INTERNALS_FLAG, ...wordsOf(given)],
+    env,
+    setup: {
+      execArgv: [...inherited.filter((flag) => heldBack.includes(flag)), ...given].map(wordOf),
+      preloads: heldBack.map(({ name, value = '' }) => ({ by: name.slice(2) as Preload['by'], specifier: value })),
+    },
+    supportFiles: modules.flatMap((name) => projectFileOf(name, folder) ?? []).map((file) => inCopy(lane.root, file)),
+    checksTypes: checksTypes(modules, folder, invocation.env),
+  };
+}
