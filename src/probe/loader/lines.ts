@@ -1,8 +1,9 @@
 import { findSourceMap, SourceMap } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import type { Compiled } from './compiled.ts';
 
 /** A place in the code that ran. Both count from 1. */
-export interface Place {
+interface Place {
   line: number;
   column: number;
 }
@@ -31,21 +32,23 @@ function lineIn(map: SourceMap | undefined, { line, column }: Place): number {
   return entry && 'originalLine' in entry ? entry.originalLine + 1 : line;
 }
 
-/** The line of a file as it was written, for a place in what a compiler made of it. */
-export function originalLine(file: string, place: Place, compiled?: Compiled): number {
+function placeOfCall(file: string): Place | undefined {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const url = pathToFileURL(file).href;
+  const holder: { stack?: NodeJS.CallSite[] } = {};
+  Object.assign(Error, { prepareStackTrace: (_: unknown, sites: unknown) => sites, stackTraceLimit: 16 });
+  Error.captureStackTrace(holder);
+  const call = holder.stack?.find((site) => [file, url].includes(site.getFileName() ?? ''));
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  return call && { line: call.getLineNumber() ?? 1, column: call.getColumnNumber() ?? 1 };
+}
+
+/** The line of the innermost call on the stack that a file has made, as written and not as compiled. */
+export function lineOfCall(file: string, compiled?: Compiled): number | undefined {
+  const place = placeOfCall(file);
+  if (!place) return undefined;
   if (!compiled) return lineIn(findSourceMap(file), place);
   if (!maps.has(compiled)) maps.set(compiled, inlineMap(compiled.source));
   const map = maps.get(compiled);
   return map ? lineIn(map, { line: place.line, column: columnBeforeRewrite(compiled, place) }) : place.line;
-}
-
-/** The innermost call on the stack that was made in the given file. */
-export function placeOfCall(isFile: (name: string) => boolean): Place | undefined {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  const holder: { stack?: NodeJS.CallSite[] } = {};
-  Object.assign(Error, { prepareStackTrace: (_: unknown, sites: unknown) => sites, stackTraceLimit: 12 });
-  Error.captureStackTrace(holder);
-  const call = holder.stack?.find((site) => isFile(site.getFileName() ?? ''));
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return call && { line: call.getLineNumber() ?? 1, column: call.getColumnNumber() ?? 1 };
 }

@@ -5,7 +5,7 @@ import type { Compiled } from './compiled.ts';
 import { CommonJs, isProjectFile } from './dependencies.ts';
 import { EsModules } from './es-modules.ts';
 import { esmLoader, importEntryPoint, resolveImport } from './internals.ts';
-import { originalLine, type Place } from './lines.ts';
+import { lineOfCall } from './lines.ts';
 
 /** How an adapter loads the project: by Node's own means in a cold worker, and afresh for each trial in a warm one. */
 export interface Loader {
@@ -20,7 +20,7 @@ export interface Loader {
   declared(): void;
   /** Says that the trial has done something that a reload cannot repeat. */
   cannotRepeat(reason: string): void;
-  originalLine(file: string, place: Place): number;
+  lineOfCall(file: string): number | undefined;
   /** Forgets the project's modules. Throws if the next trial could not be like a run in a new process. */
   end(): void;
 }
@@ -45,7 +45,7 @@ function nativeLoader(): Loader {
     preloaded: nothing,
     declared: nothing,
     cannotRepeat: nothing,
-    originalLine,
+    lineOfCall,
     end: nothing,
   };
 }
@@ -116,7 +116,7 @@ function reloadingLoader(): Loader {
       }
     },
     cannotRepeat: (reason) => void (obstacle ??= reason),
-    originalLine: (file, place) => originalLine(file, place, compilations.get(file)?.deref()),
+    lineOfCall: (file) => lineOfCall(file, compilations.get(file)?.deref()),
     end() {
       listener = nothing;
       process.mainModule = undefined;
