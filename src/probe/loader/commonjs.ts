@@ -51,6 +51,8 @@ export function reloadCommonJs({ esModules, imported, compiled: noteCompiled }: 
   const resolutions = new Map<string, string>();
   const handlers = new WeakMap<CommonModule, unknown>();
   const compilers = new WeakSet<object>();
+  const dependencies = new Dependencies();
+  const keepOwnHooks = dependencies.watchHooks();
   const isWrapped = () => CommonJs.wrap !== wrap || CommonJs.wrapper.join() !== wrapper;
 
   function evaluate(module: CommonModule, file: string, compiled: Compiled): unknown {
@@ -125,7 +127,7 @@ export function reloadCommonJs({ esModules, imported, compiled: noteCompiled }: 
     return evaluate(this, file, known.compiled);
   };
 
-  const dependencies = new Dependencies();
+  keepOwnHooks();
   return {
     dependencies,
     noteCompilers() {

@@ -75,29 +75,27 @@ export class Dependencies {
   }
 
   load(module: CommonModule, file: string, load: () => void): void {
-    const before = this.#loading.length === 0 && currentHooks();
+    const keepHooks = this.#loading.length === 0 ? this.watchHooks() : undefined;
     this.#loading.push(file);
     try {
       load();
       this.#genuine.add(module);
     } finally {
       this.#loading.pop();
-      if (before && !this.#reloaded.has(file)) this.#keepHooksSetSince(before);
+      if (!this.#reloaded.has(file)) keepHooks?.();
     }
   }
 
-  /** Call before importing a dependency, and call the result afterwards. */
-  importing(): () => void {
+  /** Returns a function that keeps, for all later trials, the hooks that have been set in the meantime. */
+  watchHooks(): () => void {
     const before = currentHooks();
-    return () => this.#keepHooksSetSince(before);
-  }
-
-  #keepHooksSetSince(before: Hooks): void {
-    for (const [owner, hooks] of currentHooks()) {
-      for (const [name, hook] of Object.entries(hooks)) {
-        if (hook !== before.get(owner)?.[name]) this.#hooks.get(owner)![name] = hook;
+    return () => {
+      for (const [owner, hooks] of currentHooks()) {
+        for (const [name, hook] of Object.entries(hooks)) {
+          if (hook !== before.get(owner)?.[name]) this.#hooks.get(owner)![name] = hook;
+        }
       }
-    }
+    };
   }
 
   restore(): void {

@@ -222,7 +222,7 @@ export class EsModules {
     const load: Leaf['load'] = (mayWait) => {
       const known = this.#namespaces.get(url);
       if (known) return file && dependencies.isReloaded(file) ? namespaceOfExports(CommonJs._load(file)) : known;
-      const keepHooks = dependencies.importing();
+      const keepHooks = dependencies.watchHooks();
       const keep = (namespace: Namespace) => {
         keepHooks();
         this.#namespaces.set(url, namespace);
