@@ -24,7 +24,7 @@ export function compileScript(filename: string, source: string): Compiled {
 
 export function compileModule(url: string, source: string): Compiled {
   const { body, ...code } = rewriteModule(url, source.replace(/^\uFEFF/, ''));
-  const run = compileFunction(body, [], { filename: url, lineOffset: -1, importModuleDynamically })();
+  const run = compileFunction(body, [], { filename: url, importModuleDynamically })();
   return { format: 'module', source, run, code };
 }
 

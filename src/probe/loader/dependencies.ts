@@ -28,6 +28,9 @@ const OWN_FOLDER = fileURLToPath(new URL('../../', import.meta.url));
 export const isProjectFile = (file: string) =>
   /^([/\\]|\w:)/.test(file) && !/[/\\]node_modules[/\\]/.test(file) && !file.startsWith(OWN_FOLDER);
 
+/** Nothing for a package that builds its exports anew in a getter. */
+const exportsOf = (module: CommonModule): unknown => Object.getOwnPropertyDescriptor(module, 'exports')?.value;
+
 type Hooks = Map<object, Record<string, unknown>>;
 
 function currentHooks(): Hooks {
@@ -103,12 +106,12 @@ export class Dependencies {
     for (const file of Object.keys(cache)) {
       if (this.#kept.has(file)) continue;
       const module = cache[file];
-      if (module && this.#stays(file, module)) this.#kept.set(file, { module, exports: module.exports });
+      if (module && this.#stays(file, module)) this.#kept.set(file, { module, exports: exportsOf(module) });
       else delete cache[file];
     }
     for (const [file, { module, exports }] of this.#kept) {
       if (cache[file] !== module) cache[file] = module;
-      if (module.exports !== exports) module.exports = exports;
+      if (exportsOf(module) !== exports) module.exports = exports;
     }
     for (const parent of this.#parents) parent.children = parent.children.filter(({ id }) => this.#kept.has(id));
     this.#parents.clear();

@@ -23,7 +23,7 @@ export interface Edit {
 /**
  * An ES module as the body of a function that returns a generator. Up to its `yield` the generator only hands over a
  * getter for each of `locals` and a way to give it one for each of `imports`; so, as in a real module, functions are
- * hoisted across a cycle, bindings are live, and one that is read too early throws. The source starts on line 2.
+ * hoisted across a cycle, bindings are live, and one that is read too early throws.
  */
 export interface RewrittenModule {
   body: string;
@@ -149,8 +149,9 @@ export function rewriteModule(file: string, source: string): RewrittenModule {
     `($$all) => { ${getters.map((getter, index) => `${getter} = $$all[${index}];`).join('')} });`,
     `${naming} yield;`,
   ];
+  edits.unshift({ start: 0, end: 0, text: prelude.join('') });
   return {
-    body: `${prelude.join('')}\n${apply(source, edits)}\n}`,
+    body: `${apply(source, edits)}\n}`,
     edits,
     requests,
     imports: [...imports.values()],

@@ -67,9 +67,17 @@ return {
 /** Up to this many asynchronous resources are forgotten at once when a trial ends, which is far cheaper. */
 const MOST_UNWATCHED_RESOURCES = 200_000;
 
+const ignore = () => {};
+
 function silenceReporters(): void {
   const utilities = internal<Utilities>('test_runner/utils');
-  const discard = async (reporter: Readable) => void reporter.resume();
+  const discard = async (reporter: Readable) => {
+    // Node itself listens only for failures and the summary.
+    for (const event of ['enqueue', 'dequeue', 'start', 'complete', 'ok', 'plan', 'diagnostic']) {
+      Reflect.set(reporter, event, ignore);
+    }
+    reporter.resume();
+  };
   utilities.reporterScope.reporters = [];
   // Node 20 has the first, and later versions the second.
   Object.assign(utilities, { setupTestReporters: discard, shouldColorizeTestFiles: () => false });
