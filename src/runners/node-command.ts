@@ -21,7 +21,11 @@ export interface NodeCommand {
   checksTypes: boolean;
 }
 
-const ALIASES: Record<string, string> = { '-r': '--require', '-C': '--conditions', '--experimental-loader': '--loader' };
+const ALIASES: Record<string, string> = {
+  '-r': '--require',
+  '-C': '--conditions',
+  '--experimental-loader': '--loader',
+};
 
 /** Node's flags whose value may be the next word. */
 const TAKES_VALUE = new RegExp(
@@ -53,7 +57,9 @@ export const inCopy = (root: string, file: string) => relative(root, file).repla
 
 /** The project's own file that a preloaded module is, if it is one. */
 function projectFileOf(specifier: string, folder: string): string | undefined {
-  const candidates = [specifier, join(folder, specifier)].filter((_, index) => index === 0 || existsSync(join(folder, specifier)));
+  const candidates = [specifier, join(folder, specifier)].filter(
+    (_, index) => index === 0 || existsSync(join(folder, specifier)),
+  );
   for (const candidate of candidates) {
     try {
       const file = createRequire(commandLineIn(folder)).resolve(candidate);
@@ -66,7 +72,8 @@ function projectFileOf(specifier: string, folder: string): string | undefined {
 }
 
 function checksTypes(modules: string[], folder: string, env: Invocation['env']): boolean {
-  if (!modules.some((name) => /(^|\/)ts-node\/(register|esm)(\/(files|type-check))?(\.m?js)?$/.test(name))) return false;
+  if (!modules.some((name) => /(^|\/)ts-node\/(register|esm)(\/(files|type-check))?(\.m?js)?$/.test(name)))
+    return false;
   if (/^(1|true|y|yes|on)$/i.test(env.TS_NODE_TRANSPILE_ONLY ?? '')) return false;
   const config = join(folder, env.TS_NODE_PROJECT ?? 'tsconfig.json');
   return !existsSync(config) || !/^[^/\n]*"(transpileOnly|swc)"\s*:\s*true/m.test(readFileSync(config, 'utf8'));
@@ -81,7 +88,9 @@ export function nodeCommand(
 ): NodeCommand {
   const folder = join(lane.root, invocation.folder);
   const { NODE_OPTIONS = '', ...env } = invocation.env;
-  const inherited = readFlags(NODE_OPTIONS.match(/(?:"[^"]*"|\S)+/g)?.map((word) => word.replaceAll('"', '')) ?? []).flags;
+  const inherited = readFlags(
+    NODE_OPTIONS.match(/(?:"[^"]*"|\S)+/g)?.map((word) => word.replaceAll('"', '')) ?? [],
+  ).flags;
   const flags = [...inherited, ...given];
   const named = (name: string) => flags.filter((flag) => flag.name === name);
   const preloading = [...named('--require'), ...named('--import')];
@@ -90,7 +99,10 @@ export function nodeCommand(
   const wordsOf = (some: Flag[]) => some.filter((flag) => !heldBack.includes(flag)).map(wordOf);
   const modules = [...[...preloading, ...named('--loader')].map(({ value = '' }) => value), ...required];
 
-  if (inherited.length > 0) env.NODE_OPTIONS = wordsOf(inherited).map((word) => JSON.stringify(word)).join(' ');
+  if (inherited.length > 0)
+    env.NODE_OPTIONS = wordsOf(inherited)
+      .map((word) => JSON.stringify(word))
+      .join(' ');
   if (instrumented) Object.assign(env, { TS_NODE_TRANSPILE_ONLY: 'true', TS_NODE_TYPE_CHECK: 'false' });
   return {
     nodeArgs: [INTERNALS_FLAG, ...wordsOf(given)],

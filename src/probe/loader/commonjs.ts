@@ -100,7 +100,8 @@ export function reloadCommonJs({ esModules, imported, compiled: noteCompiled }: 
   }
 
   prototype.load = function (file) {
-    if (!isProjectFile(file) || file.endsWith('.node')) return dependencies.load(this, file, () => load.call(this, file));
+    if (!isProjectFile(file) || file.endsWith('.node'))
+      return dependencies.load(this, file, () => load.call(this, file));
     const known = knownOf(file);
     const handler = handlerOf(file);
     const isPlain = this._compile === prototype._compile && !isWrapped();

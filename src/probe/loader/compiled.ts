@@ -18,7 +18,10 @@ const SCRIPT_PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirn
 const importModuleDynamically = constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
 
 export function compileScript(filename: string, source: string): Compiled {
-  const run = compileFunction(rewriteScript(filename, source), SCRIPT_PARAMETERS, { filename, importModuleDynamically });
+  const run = compileFunction(rewriteScript(filename, source), SCRIPT_PARAMETERS, {
+    filename,
+    importModuleDynamically,
+  });
   return { format: 'commonjs', source, run: run as ScriptFunction };
 }
 

@@ -51,7 +51,9 @@ function namespaceOfExports(exports: unknown): Namespace {
       // Node, too, passes over a getter that throws.
     }
   }
-  return createNamespace(gettersOf({ ...values, default: exports, ...(NAMES_MODULE_EXPORTS && { 'module.exports': exports }) }));
+  return createNamespace(
+    gettersOf({ ...values, default: exports, ...(NAMES_MODULE_EXPORTS && { 'module.exports': exports }) }),
+  );
 }
 
 /** What `require` returns for an ES module. */
@@ -117,7 +119,11 @@ export class EsModules {
       process.mainModule = undefined;
       this.#mainUrl = url;
       this.#instantiate(url, file, compiled);
-      this.importMain(file).catch((error) => process.nextTick(() => { throw error; }));
+      this.importMain(file).catch((error) =>
+        process.nextTick(() => {
+          throw error;
+        }),
+      );
       return;
     }
     const entry = this.#vertices.get(url);

@@ -38,7 +38,12 @@ export type ModuleFunction = (
 
 export const isInstance = (vertex: Vertex) => 'code' in vertex;
 
-export function instantiate(code: Instance['code'], run: ModuleFunction, meta: { url: string }, dynamicImport: unknown): Instance {
+export function instantiate(
+  code: Instance['code'],
+  run: ModuleFunction,
+  meta: { url: string },
+  dynamicImport: unknown,
+): Instance {
   const locals = new Map<string, Getter>();
   let bind!: Instance['bind'];
   const define: Parameters<ModuleFunction>[0] = (getters, binder) => {

@@ -13,7 +13,8 @@ const maps = new WeakMap<Compiled, SourceMap | undefined>();
 
 function inlineMap(source: string): SourceMap | undefined {
   const at = source.lastIndexOf(INLINE_MAP);
-  const encoded = at >= 0 && /^(?:charset=utf-8;)?base64,([\w+/=]+)\s*$/.exec(source.slice(at + INLINE_MAP.length))?.[1];
+  const encoded =
+    at >= 0 && /^(?:charset=utf-8;)?base64,([\w+/=]+)\s*$/.exec(source.slice(at + INLINE_MAP.length))?.[1];
   return encoded ? new SourceMap(JSON.parse(Buffer.from(encoded, 'base64').toString())) : undefined;
 }
 

@@ -97,7 +97,9 @@ function reloadingLoader(): Loader {
   function findEscape(): void {
     if (loadCache.size === nativeCount) return;
     nativeCount = loadCache.size;
-    const files = nativeUrls().flatMap((url) => (url.startsWith('file:') && !loadedBefore.has(url) ? fileURLToPath(url) : []));
+    const files = nativeUrls().flatMap((url) =>
+      url.startsWith('file:') && !loadedBefore.has(url) ? fileURLToPath(url) : [],
+    );
     const escaped = files.find((file) => isProjectFile(file) && !file.endsWith('.wasm'));
     if (escaped) obstacle ??= `a dependency imports ${escaped}`;
   }

@@ -106,7 +106,10 @@ export function rewriteModule(file: string, source: string): RewrittenModule {
       const from = request(node.source.value, node.attributes);
       for (const item of node.specifiers) {
         const name = item.type === 'ImportSpecifier' ? nameOf(item.imported) : 'default';
-        imports.set(item.local.name, { request: from, name: item.type === 'ImportNamespaceSpecifier' ? undefined : name });
+        imports.set(item.local.name, {
+          request: from,
+          name: item.type === 'ImportNamespaceSpecifier' ? undefined : name,
+        });
       }
       replace(node.start, node.end, ';');
     } else if (node.type === 'ExportAllDeclaration') {

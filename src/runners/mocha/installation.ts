@@ -57,7 +57,8 @@ export function installedMocha(folder: string) {
   };
   return {
     home,
-    core: () => part<{ new (options: object): Mocha; Suite: { prototype: Suite }; interfaces: Record<string, unknown> }>('mocha'),
+    core: () =>
+      part<{ new (options: object): Mocha; Suite: { prototype: Suite }; interfaces: Record<string, unknown> }>('mocha'),
     importing: () => part<{ doImport(file: unknown): Promise<unknown> }>('nodejs/esm-utils'),
     helpers: () =>
       part<{
@@ -69,7 +70,9 @@ export function installedMocha(folder: string) {
       part<{ isNodeFlag(name: string): boolean; unparseNodeFlags(flags: object): string[] }>('cli/node-flags'),
     /** Mocha 10 began with a plain list. */
     collectFiles: (options: Options) =>
-      part<(options: object) => string[] | { files: string[]; unmatchedFiles: { pattern: string }[] }>('cli/collect-files')({
+      part<(options: object) => string[] | { files: string[]; unmatchedFiles: { pattern: string }[] }>(
+        'cli/collect-files',
+      )({
         ignore: [],
         extension: [],
         file: [],
@@ -78,7 +81,10 @@ export function installedMocha(folder: string) {
     /** Merges the arguments, `MOCHA_OPTIONS`, `.mocharc` and package.json, and names each option both ways. */
     readOptions(args: string[]): Options {
       const given = part<{ loadOptions(args: string[]): { _: unknown[] } }>('cli/options').loadOptions(args);
-      const camelCased = Object.entries(given).map(([name, value]) => [name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase()), value]);
+      const camelCased = Object.entries(given).map(([name, value]) => [
+        name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase()),
+        value,
+      ]);
       return { ...Object.fromEntries(camelCased), ...given, spec: given._.length > 0 ? given._.map(String) : ['test'] };
     },
   };

@@ -26,7 +26,8 @@ export function observe(runner: MochaRunner, { events, files, lines }: Watch): O
   function positionOf(item: Runnable | Suite, parent = (item as Runnable).parent): Position {
     let position = positions.get(item);
     if (position === undefined) {
-      const within = !parent || parent.root ? (indexOfFile.get(item.file ?? '') ?? `${files.length}`) : positionOf(parent);
+      const within =
+        !parent || parent.root ? (indexOfFile.get(item.file ?? '') ?? `${files.length}`) : positionOf(parent);
       const index = counts.get(within) ?? 0;
       counts.set(within, index + 1);
       positions.set(item, (position = `${within}.${index}`));
@@ -74,7 +75,11 @@ export function observe(runner: MochaRunner, { events, files, lines }: Watch): O
   runner.on('fail', (runnable: Runnable | undefined, error: { code?: unknown; message?: unknown }) => {
     const isTimeout = error.code === 'ERR_MOCHA_TIMEOUT' || /^Timeout of \d+ms exceeded/.test(`${error.message}`);
     observer.failed = true;
-    events.failed(error, runnable?.type === 'test' ? positionOfTest(runnable) : running, isTimeout ? 'timeout' : undefined);
+    events.failed(
+      error,
+      runnable?.type === 'test' ? positionOfTest(runnable) : running,
+      isTimeout ? 'timeout' : undefined,
+    );
     if (events.settled) runner.abort();
   });
   return observer;

@@ -13,7 +13,9 @@ export interface NodeTestSetup extends NodeSetup {
 
 /** `mock.module` works through hooks that a reload does not pass. */
 function noticeModuleMocks(loader: Loader): void {
-  const { prototype } = internal<{ MockTracker: { prototype: { module?(...parameters: unknown[]): unknown } } }>('test_runner/mock/mock').MockTracker;
+  const { prototype } = internal<{ MockTracker: { prototype: { module?(...parameters: unknown[]): unknown } } }>(
+    'test_runner/mock/mock',
+  ).MockTracker;
   const { module } = prototype;
   if (!module) return;
   prototype.module = function (...parameters) {

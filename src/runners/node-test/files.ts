@@ -7,7 +7,9 @@ import type { Flag } from '../node-command.ts';
 const NODE_MAJOR = Number.parseInt(process.versions.node);
 
 const find = (patterns: string[], cwd: string, dot = false) =>
-  globSync(patterns, { cwd, dot, absolute: true, expandDirectories: false, ignore: ['**/node_modules/**'] }).map((file) => resolve(file));
+  globSync(patterns, { cwd, dot, absolute: true, expandDirectories: false, ignore: ['**/node_modules/**'] }).map(
+    (file) => resolve(file),
+  );
 
 function stripsTypes(flags: Flag[]): boolean {
   const last = flags.findLast(({ name }) => /^--(no-)?(experimental-)?(strip|transform)-types$/.test(name));
@@ -17,7 +19,11 @@ function stripsTypes(flags: Flag[]): boolean {
 /** Node 20 searches a folder by its own rules, and takes every script in one named `test`. */
 function searchFolder(folder: string): string[] {
   const names = /[/\\]test$/.test(folder) ? ['*'] : ['test/**/*', 'test', 'test-?*', '?*[._-]test'];
-  return find(names.map((name) => `**/${name}.{js,cjs,mjs}`), folder, true);
+  return find(
+    names.map((name) => `**/${name}.{js,cjs,mjs}`),
+    folder,
+    true,
+  );
 }
 
 function filesOf(operand: string, folder: string): string[] {
@@ -27,7 +33,11 @@ function filesOf(operand: string, folder: string): string[] {
     return statSync(path).isDirectory() && NODE_MAJOR < 21 ? searchFolder(path) : [path];
   }
   if (isDynamicPattern(operand)) return find([operand], folder);
-  throw new Problem('usage', `The test script names ${operand}, which does not exist.`, 'Correct the script in package.json.');
+  throw new Problem(
+    'usage',
+    `The test script names ${operand}, which does not exist.`,
+    'Correct the script in package.json.',
+  );
 }
 
 /** The files that `node --test` runs, on the version of Node that is running. */
@@ -36,8 +46,17 @@ export function findTestFiles(folder: string, operands: string[], flags: Flag[])
   const byDefault = () =>
     NODE_MAJOR < 21
       ? searchFolder(join(folder, '.'))
-      : find(['test', 'test/**/*', 'test-*', '*[._-]test'].map((name) => `**/${name}.{${extensions}}`), folder);
-  const files = [...new Set(operands.length > 0 ? operands.flatMap((operand) => filesOf(operand, folder)) : byDefault())].sort();
-  const [shard = 1, shards = 1] = flags.findLast(({ name }) => name === '--test-shard')?.value?.split('/').map(Number) ?? [];
+      : find(
+          ['test', 'test/**/*', 'test-*', '*[._-]test'].map((name) => `**/${name}.{${extensions}}`),
+          folder,
+        );
+  const files = [
+    ...new Set(operands.length > 0 ? operands.flatMap((operand) => filesOf(operand, folder)) : byDefault()),
+  ].sort();
+  const [shard = 1, shards = 1] =
+    flags
+      .findLast(({ name }) => name === '--test-shard')
+      ?.value?.split('/')
+      .map(Number) ?? [];
   return files.filter((_, index) => index % shards === shard - 1);
 }

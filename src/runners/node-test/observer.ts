@@ -33,7 +33,8 @@ export function report(watch: Watch, error: TestError | null, position?: Positio
   const cause = isWrapper ? error?.cause : error;
   const message = String(Reflect.get(Object(cause), 'message'));
   let kind: Failure['kind'] | undefined;
-  if (/^test timed out after/.test(message) || message.startsWith('Promise resolution is still pending')) kind = 'timeout';
+  if (/^test timed out after/.test(message) || message.startsWith('Promise resolution is still pending'))
+    kind = 'timeout';
   if (/^plan (expected|timed out)/.test(message)) kind = 'assertion';
   watch.failed = true;
   watch.events.failed(cause, position, kind);
@@ -118,7 +119,8 @@ export function observeTests(loader: Loader, current: () => Watch | undefined): 
       // Whether a test that skips itself and then throws fails the run depends on the version: the exit code tells.
       if (!test.passed && !test.isTodo && !test.skipped) {
         const parent = entries.get(this);
-        if (parent && this.error && !this.isTodo && test.error?.failureType === 'cancelledByParent') blame(parent, this);
+        if (parent && this.error && !this.isTodo && test.error?.failureType === 'cancelledByParent')
+          blame(parent, this);
         blame(entry, test);
       }
       if (entry.started) entry.watch.events.testEnded(entry.position);
@@ -130,7 +132,8 @@ export function observeTests(loader: Loader, current: () => Watch | undefined): 
   // An error that comes after its test has ended shows only as a note on the root, and in the exit code.
   prototype.diagnostic = function (message) {
     const watch = current();
-    if (watch && !this.parent && /^(Error|Warning): .*asynchronous activity/s.test(message)) report(watch, new Error(message));
+    if (watch && !this.parent && /^(Error|Warning): .*asynchronous activity/s.test(message))
+      report(watch, new Error(message));
     diagnostic.call(this, message);
   };
 }
