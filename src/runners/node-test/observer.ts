@@ -33,8 +33,7 @@ export function report(watch: Watch, error: TestError | null, position?: Positio
   const cause = isWrapper ? error?.cause : error;
   const message = String(Reflect.get(Object(cause), 'message'));
   let kind: Failure['kind'] | undefined;
-  if (/^test timed out after/.test(message) || message.startsWith('Promise resolution is still pending'))
-    kind = 'timeout';
+  if (/^(test timed out after|Promise resolution is still pending)/.test(message)) kind = 'timeout';
   if (/^plan (expected|timed out)/.test(message)) kind = 'assertion';
   watch.failed = true;
   watch.events.failed(cause, position, kind);
