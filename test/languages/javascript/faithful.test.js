@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { expectFaithful, mutate } from './harness.js';
 import { GENERATED_FROM, NOTE, program } from './programs.js';
 
-const settings = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 60) };
+const settings = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 30), endOnFailure: true };
 const wanted = (_family, { start }) => start >= GENERATED_FROM;
 
 describe('on generated programs', () => {

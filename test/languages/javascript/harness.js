@@ -39,8 +39,9 @@ export function switchboard(on) {
 }
 
 const context = vm.createContext({}, { microtaskMode: 'afterEvaluate' });
-// The text of a function is the one thing that instrumenting is meant to change.
+// Instrumenting changes the text of functions, and the code that the engine quotes in its error messages.
 vm.runInContext('Function.prototype.toString = function () { return `function ${this.name}`; }', context);
+vm.runInContext('Error.prototype.toString = function () { return this.name; }', context);
 
 function describeValue(_key, value) {
   if (value === undefined || ['function', 'number', 'bigint'].includes(typeof value)) return `<${String(value)}>`;
