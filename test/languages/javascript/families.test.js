@@ -37,6 +37,7 @@ const EXAMPLES = [
   ],
   ['Regex', 'x = /[a](?=b)/u', ['x = /[^a](?=b)/u', 'x = /[a](?!b)/u']],
   ['Regex', 'x = new RegExp("a*")', ['x = new RegExp("a")']],
+  ['Regex', 'x = new RegExp("(a*")', []],
   ['Regex', 'x = /^/', ['x = /(?:)/']],
   ['StringLiteral', 'x = { "k": "a" }', ['x = { "k": "" }']],
   ['StringLiteral', 'x = `a${b}` + ""', ['x = `` + ""', 'x = `a${b}` + "Stryker was here!"']],

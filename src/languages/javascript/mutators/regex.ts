@@ -7,15 +7,13 @@ export interface PatternChange {
 
 const parser = new RegExpParser();
 
-function parsePattern(pattern: string, flags: string): AST.Pattern | undefined {
+/** Nothing for an invalid pattern: it has no mutants, and a change that makes one is no mutant. */
+function unlessInvalid<Result>(read: () => Result): Result | undefined {
   try {
-    return parser.parsePattern(pattern, 0, pattern.length, {
-      unicode: flags.includes('u'),
-      unicodeSets: flags.includes('v'),
-    });
-  } catch {
-    // An invalid pattern has no mutants, and a change that makes one invalid is no mutant.
-    return undefined;
+    return read();
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }
 
@@ -25,7 +23,8 @@ function otherCase(letter: string): string {
 
 /** Patterns that differ by one anchor, quantifier or negation. */
 export function changedPatterns(pattern: string, flags: string): PatternChange[] {
-  const tree = parsePattern(pattern, flags);
+  const mode = { unicode: flags.includes('u'), unicodeSets: flags.includes('v') };
+  const tree = unlessInvalid(() => parser.parsePattern(pattern, 0, pattern.length, mode));
   if (!tree) return [];
   const changes: PatternChange[] = [];
   const change = (start: number, end: number, text: string, description: string) =>
@@ -51,5 +50,5 @@ export function changedPatterns(pattern: string, flags: string): PatternChange[]
       change(element.end, end, '', `the pattern's \`${pattern.slice(element.end, end)}\` can be deleted`);
     },
   });
-  return changes.filter((changed) => parsePattern(changed.pattern, flags));
+  return changes.filter((changed) => unlessInvalid(() => new RegExp(changed.pattern, flags)));
 }
