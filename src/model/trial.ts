@@ -18,6 +18,8 @@ export interface Effort {
   calls: number;
   /** The most turns of any one run of a loop. */
   turns: number;
+  /** Time as the tests saw it, with any waits that a warm worker skipped. */
+  milliseconds: number;
 }
 
 /** One run of one unit. */
@@ -98,7 +100,15 @@ export interface Observation {
   milliseconds: number;
   effort: Effort;
   effects: Effect[];
+  /** Absolute paths that the worker itself wrote to or removed. Processes that it started may have written more. */
+  written?: string[];
   /** The worker could not be put back as it was, and must be replaced. */
   spoiled?: boolean;
   recording?: Recording;
+}
+
+/** For a trial that ended with nothing to report but how. */
+export function cutShort(end: Observation['end'], milliseconds: number, failures: Failure[] = []): Observation {
+  const effort = { calls: 0, turns: 0, milliseconds };
+  return { end, failures, ran: 0, hit: true, milliseconds, effort, effects: ['process'], spoiled: true };
 }

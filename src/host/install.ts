@@ -1,0 +1,6 @@
+import { fileURLToPath } from 'node:url';
+
+/** The absolute path of one of redcheck's built files, which Node can start or load without a compiler. */
+export function distFile(path: string): string {
+  return fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
+}

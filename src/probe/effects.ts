@@ -1,0 +1,168 @@
+import childProcess from 'node:child_process';
+import fs from 'node:fs';
+import net from 'node:net';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import threads from 'node:worker_threads';
+import type { Effect } from '../model/trial.ts';
+import { callerFile } from './callers.ts';
+
+type Method = (this: never, ...values: never[]) => unknown;
+
+/** For each function of `node:fs` that changes something, which of its arguments name what it changes. */
+const WRITERS: Record<string, number[]> = {
+  ...Object.fromEntries(
+    'appendFile chmod mkdir mkdtemp rm rmdir truncate unlink utimes writeFile createWriteStream'
+      .split(' ')
+      .map((name) => [name, [0]]),
+  ),
+  ...Object.fromEntries(['copyFile', 'cp', 'link', 'symlink'].map((name) => [name, [1]])),
+  rename: [0, 1],
+};
+const CODE = /\.[cm]?[jt]sx?$/;
+const { isAbsolute, relative, resolve, sep } = path;
+
+/** Calls `notice` before each call of a method, which otherwise stays as it was. */
+function watch<Self>(owner: object, name: string, notice: (values: unknown[], self: Self) => void): void {
+  const method: Method | undefined = Reflect.get(owner, name);
+  if (!method) return;
+  const apply = (target: Method, self: Self, values: unknown[]) => {
+    notice(values, self);
+    return Reflect.apply(target, self, values);
+  };
+  Reflect.set(owner, name, new Proxy(method, { apply }));
+}
+
+function pathOf(value: unknown): string | undefined {
+  if (typeof value === 'string' || Buffer.isBuffer(value)) return resolve(value.toString());
+  const { protocol, href } = (value ?? {}) as Partial<URL>;
+  return protocol === 'file:' ? fileURLToPath(href!) : undefined;
+}
+
+function isInside(folder: string, file: string): boolean {
+  const way = relative(folder, file);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** What a trial does outside the process. */
+export class Effects {
+  seen = new Set<Effect>();
+  written = new Set<string>();
+  /** Set while recording. */
+  reads: Set<string> | undefined;
+  /** Called before a process or thread starts. */
+  onGuest = () => {};
+  readonly #lane: { folder: string; root: string };
+  readonly #closers = new Set<() => void>();
+  readonly #servers = new Set<net.Server>();
+
+  constructor(lane: { folder: string; root: string }) {
+    this.#lane = lane;
+    this.#watchFiles();
+    this.#watchProcesses();
+    this.#watchNetwork();
+  }
+
+  begin(recording: boolean): void {
+    this.seen = new Set();
+    this.written = new Set();
+    this.reads = recording ? new Set() : undefined;
+  }
+
+  /** Ends the servers and connections that the trial left open, as the end of its process would. */
+  closeLeftovers(): void {
+    for (const close of this.#closers) close();
+    this.#closers.clear();
+    this.#servers.clear();
+  }
+
+  #watchFiles(): void {
+    const watchEach = (name: string, notice: (values: unknown[]) => void) => {
+      watch(fs, name, notice);
+      watch(fs, `${name}Sync`, notice);
+      watch(fs.promises, name, notice);
+    };
+    for (const [name, places] of Object.entries(WRITERS)) {
+      watchEach(name, (values) => {
+        for (const place of places) {
+          const file = pathOf(values[place]);
+          this.#wrote(file && name === 'mkdtemp' ? path.dirname(`${values[0]}x`) : file);
+        }
+      });
+    }
+    watchEach('open', ([file, flags]) => {
+      const writes =
+        typeof flags === 'number'
+          ? flags & (fs.constants.O_WRONLY | fs.constants.O_RDWR)
+          : /[wa+]/.test(typeof flags === 'string' ? flags : '');
+      if (writes) this.#wrote(pathOf(file));
+    });
+    for (const name of ['readFile', 'createReadStream'])
+      watchEach(name, ([file]) => this.reads && this.#read(pathOf(file)));
+  }
+
+  #wrote(given: string | undefined): void {
+    if (given === undefined || given.startsWith('/dev/')) return;
+    const file = resolve(given);
+    if (isInside(this.#lane.folder, file)) {
+      this.seen.add('files');
+      this.written.add(file);
+    } else if (!isInside(path.dirname(this.#lane.folder), file)) this.seen.add('shared');
+  }
+
+  /** Loaders read code too, so a source file counts as data only where the project's own code asks for it. */
+  #read(file: string | undefined): void {
+    const { root } = this.#lane;
+    if (file === undefined || !isInside(root, file) || file.includes(`${sep}node_modules${sep}`)) return;
+    if (CODE.test(file) && !callerFile(import.meta.url)?.startsWith(root)) return;
+    this.reads?.add(relative(root, file).replaceAll(sep, '/'));
+  }
+
+  #watchProcesses(): void {
+    const start = (program: unknown) => {
+      // The compiler's service runs none of the project's code.
+      if (/[/\\]@?esbuild[/\\]/.test(String(program))) return;
+      this.seen.add('process');
+      this.onGuest();
+    };
+    watch(childProcess.ChildProcess.prototype, 'spawn', ([options]) => start((options as { file: string }).file));
+    for (const name of ['spawnSync', 'execSync', 'execFileSync'])
+      watch(childProcess, name, ([program]) => start(program));
+    threads.Worker = new Proxy(threads.Worker, {
+      construct: (Worker, values, target) => {
+        start(values[0]);
+        return Reflect.construct(Worker, values, target);
+      },
+    });
+  }
+
+  #watchNetwork(): void {
+    const addressIn = (values: unknown[]): unknown => {
+      const [first] = values.flat();
+      if (typeof first !== 'object' || first === null) return typeof first === 'function' ? undefined : first;
+      return Reflect.get(first, 'path') ?? Reflect.get(first, 'port');
+    };
+    const isPrivate = (address: unknown) =>
+      typeof address === 'string' &&
+      isInside(path.dirname(this.#lane.folder), address) &&
+      Number.isNaN(Number(address));
+
+    watch<net.Server>(net.Server.prototype, 'listen', (values, server) => {
+      const address = addressIn(values);
+      this.seen.add('process');
+      if (address && address !== '0' && !isPrivate(address)) this.seen.add('shared');
+      this.#servers.add(server);
+      this.#closers.add(() => server.listening && server.close());
+    });
+    watch<net.Socket>(net.Socket.prototype, 'connect', (values, socket) => {
+      const address = addressIn(values);
+      if (isPrivate(address)) return;
+      const isOwn = [...this.#servers].some(
+        (server) => (server.address() as net.AddressInfo | null)?.port === Number(address),
+      );
+      this.seen.add('process');
+      if (!isOwn) this.seen.add('shared');
+      this.#closers.add(() => socket.destroy());
+    });
+  }
+}

@@ -1,0 +1,245 @@
+import { isBuiltin, syncBuiltinESMExports } from 'node:module';
+import { getHeapStatistics } from 'node:v8';
+import type { Observation, Trial } from '../model/trial.ts';
+import type { Adapter, TrialEvents } from './adapter.ts';
+import { Clock, type Realm } from './clock.ts';
+import { Effects } from './effects.ts';
+import { guestListener, inviteGuests } from './guests.ts';
+import { Journal } from './journal.ts';
+import { SWITCHBOARD_GLOBAL } from './switchboard-api.ts';
+import { Switchboard } from './switchboard.ts';
+import { Surroundings } from './surroundings.ts';
+
+export interface ProbeOptions {
+  warm: boolean;
+  lane: { folder: string; root: string };
+}
+
+interface Current {
+  trial: Trial;
+  journal: Journal;
+  /** On the worker's clock, which runs ahead of the real one. */
+  began: number;
+  /** Those waiting for the process to have nothing left to do. */
+  drains: (() => void)[];
+  hasGuests: boolean;
+  /** Ends the trial while the runner is still at work, which leaves the worker unfit for another. */
+  abandon(end: Observation['end']): void;
+}
+
+const realNow = performance.now.bind(performance);
+const realImmediate = setImmediate;
+const nextTurn = () => new Promise((resolve) => realImmediate(resolve));
+const { channel, getActiveResourcesInfo, getBuiltinModule } = process;
+const realExit = process.exit.bind(process);
+
+/** A run that waits this long, as the tests see time, is taken never to end. */
+const patience = (usual?: number) => (usual === undefined ? 600_000 : 8000 + 4 * usual);
+/** A worker whose heap has grown by this much since its first trials is replaced. */
+const HEAP_GROWTH = 384 * 2 ** 20;
+/** Test runners and assertion libraries, whose state the adapters renew. */
+const RENEWED = /(^|node_modules[/\\])(@?vitest|@jest|jest-[\w-]+|expect|mocha|chai|tslib|@babel[/\\]runtime)([/\\]|$)/;
+
+/** What every JavaScript worker does around its runner: it watches a trial, and then undoes it. */
+export class Probe {
+  readonly warm: boolean;
+  readonly surroundings = new Surroundings();
+  /** Emits an event of the process past the probe, which otherwise keeps `beforeExit` to itself. */
+  readonly emit = process.emit.bind(process) as (event: string, ...values: unknown[]) => boolean;
+  readonly #lane: ProbeOptions['lane'];
+  readonly #board = new Switchboard();
+  readonly #effects: Effects;
+  readonly #clock: Clock | undefined;
+  #current: Current | undefined;
+  #spoiled = false;
+  #resources = 0;
+  #trials = 0;
+  #heapLimit = Infinity;
+
+  constructor({ warm, lane }: ProbeOptions) {
+    this.warm = warm;
+    this.#lane = lane;
+    this.#effects = new Effects(lane);
+    this.#effects.onGuest = () => this.#admitGuests();
+    if (warm) {
+      this.#clock = new Clock();
+      this.#clock.onRead = this.#clock.queue.onFire = () => void this.#effects.seen.add('chance');
+    }
+    Object.defineProperty(globalThis, SWITCHBOARD_GLOBAL, { value: this.#board, configurable: true });
+    this.#interceptEndings();
+    syncBuiltinESMExports();
+  }
+
+  /** Makes a vm context fit to run the project's code. */
+  enter(realm: Realm): void {
+    Object.defineProperty(realm, SWITCHBOARD_GLOBAL, { value: this.#board, configurable: true });
+    this.#clock?.shiftDates(realm);
+    this.#watchChance(realm);
+  }
+
+  /** Called once the runner has loaded: the process is now as every trial should find it. */
+  settle(): void {
+    this.#watchChance(globalThis);
+    if (this.warm) this.surroundings.settle();
+  }
+
+  /** `lastWords` gets the observation instead if the trial ends the process. */
+  async run(trial: Trial, adapter: Adapter, lastWords: (observation: Observation) => void): Promise<Observation> {
+    const started = realNow();
+    const journal = new Journal(trial, this.#board);
+    let end: Observation['end'] = 'finished';
+    const observe = () => this.#observe(current, end, realNow() - started);
+    const current: Current = {
+      trial,
+      journal,
+      began: performance.now(),
+      drains: [],
+      hasGuests: false,
+      abandon: (how) => {
+        end = how;
+        lastWords({ ...observe(), spoiled: true });
+        // A large message may still be on its way, and nothing more of the project's may run meanwhile.
+        this.#clock?.reset();
+        this.#current = undefined;
+        channel?.ref();
+      },
+    };
+    this.#current = current;
+    this.#board.begin(trial);
+    this.#effects.begin(trial.record === true);
+    channel?.unref();
+    this.#resources = getActiveResourcesInfo().length;
+
+    await adapter.run(
+      trial.unit,
+      this.#events(current, () => (end = 'unbuildable')),
+    );
+    // Rejections that nobody handles are announced only after this turn.
+    await nextTurn();
+    if (this.#current !== current) return new Promise(() => {});
+    const observation = observe();
+    this.#current = undefined;
+    if (!this.warm || !(await this.#cleanUp())) observation.spoiled = true;
+    channel?.ref();
+    return observation;
+  }
+
+  #events(current: Current, onUnbuildable: () => void): TrialEvents {
+    const { trial, journal } = current;
+    return {
+      recording: trial.record === true,
+      get settled() {
+        return journal.settled;
+      },
+      selects: (position) => journal.selects(position),
+      testStarted: (position) => journal.testStarted(position),
+      testEnded: (position) => journal.testEnded(position),
+      testFound: (test) => journal.testFound(test),
+      failed: (error, position, kind) => journal.failed(error, position, kind),
+      unbuildable(message) {
+        journal.failed(message);
+        onUnbuildable();
+      },
+      imported: (specifier) => this.#imported(specifier),
+      drained: () => new Promise((resolve) => current.drains.push(resolve)),
+    };
+  }
+
+  #imported(specifier: string): void {
+    if (!isBuiltin(specifier)) {
+      if (!RENEWED.test(specifier)) this.#effects.seen.add('dependency');
+    } else if (specifier.endsWith('crypto')) this.#effects.seen.add('chance');
+    if (this.warm && /^(node:)?(fs|fs\/promises|os|path|child_process|crypto|https?|dns|util)$/.test(specifier)) {
+      this.surroundings.guard(getBuiltinModule(specifier)!);
+    }
+  }
+
+  #observe({ trial, journal, began }: Current, end: Observation['end'], milliseconds: number): Observation {
+    const board = this.#board;
+    const { seen, written, reads } = this.#effects;
+    journal.hearGuests();
+    return {
+      end: board.runaway ? 'runaway' : end,
+      failures: journal.failures,
+      ran: journal.ran,
+      hit: journal.hitBeforeFailure ?? board.hit,
+      milliseconds,
+      effort: { ...board.effort, milliseconds: (this.#clock?.queue.now() ?? realNow()) - began },
+      effects: [...seen],
+      written: written.size > 0 ? [...written] : undefined,
+      recording: trial.record ? journal.recording(this.#lane.root, reads ?? []) : undefined,
+    };
+  }
+
+  /** False if the worker is not as it was. */
+  async #cleanUp(): Promise<boolean> {
+    this.#board.begin({});
+    const restored = this.surroundings.restore();
+    this.#effects.closeLeftovers();
+    // Closing takes a turn or two, and so may a write that was under way.
+    const busy = () => getActiveResourcesInfo().length > this.#resources;
+    for (const deadline = realNow() + 20; busy() && realNow() < deadline;) await nextTurn();
+    this.#clock?.reset();
+    if (++this.#trials % 32 === 0) {
+      const used = getHeapStatistics().used_heap_size;
+      this.#heapLimit = Math.min(this.#heapLimit, used + HEAP_GROWTH);
+      if (used > this.#heapLimit) return false;
+    }
+    return restored && !busy() && !this.#spoiled;
+  }
+
+  #admitGuests(): void {
+    const current = this.#current;
+    if (!current || current.hasGuests) return;
+    current.hasGuests = true;
+    inviteGuests(this.#lane.folder, current.trial);
+    current.journal.hearGuests = guestListener(this.#lane.folder, this.#board);
+  }
+
+  /** The runner has already taken its own references, so only the project's calls come through these. */
+  #watchChance({ Math: math, Date: date }: Realm): void {
+    const [random, now] = [math.random, date.now];
+    math.random = () => (this.#effects.seen.add('chance'), random());
+    date.now = () => (this.#effects.seen.add('chance'), now());
+  }
+
+  #interceptEndings(): void {
+    process.emit = ((event: string, ...values: unknown[]) => {
+      const current = this.#current;
+      if (event === 'beforeExit') return (current && this.#idle(current), true);
+      if (event !== 'uncaughtException') return this.emit(event, ...values);
+      if (!current) return (this.#spoiled = true);
+      if (this.emit(event, ...values)) return true;
+      current.journal.failed(values[0]);
+      current.abandon('finished');
+      return true;
+    }) as typeof process.emit;
+
+    process.exit = (code = process.exitCode) => {
+      const current = this.#current;
+      if (!current) return realExit(code);
+      process.exitCode = code ?? 0;
+      this.emit('exit', process.exitCode);
+      if (Number(process.exitCode) !== 0)
+        current.journal.failed(new Error(`The process exits with code ${process.exitCode}.`));
+      current.abandon('finished');
+      // Nothing after an exit may run, and the controller ends this process once it has read the observation.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5000);
+      return realExit(code);
+    };
+  }
+
+  /** The event loop has nothing left but, in a warm worker, timers. */
+  #idle(current: Current): void {
+    const { drains, journal, trial, began, hasGuests } = current;
+    const queue = this.#clock?.queue;
+    const overdue = queue !== undefined && queue.nextDue - began > patience(trial.usual?.milliseconds);
+    if (drains.length > 0 && (!queue?.holds || (overdue && journal.settled))) {
+      realImmediate(() => drains.splice(0).forEach((resolve) => resolve()));
+    } else if (!queue) channel?.ref();
+    else if (overdue) current.abandon('stuck');
+    // A process or thread that does not hold the loop may still be at work, in real time.
+    else if (hasGuests) queue.waitForNext();
+    else queue.skipToNext();
+  }
+}
