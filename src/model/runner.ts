@@ -37,6 +37,18 @@ export interface SessionOptions {
   instrumented: boolean;
 }
 
+/** How a test command checks TypeScript's types. Paths are absolute. */
+export interface TypeRules {
+  /** The compiler's module. */
+  compiler: string;
+  /** The compiler's options, as it has parsed them. */
+  options: object;
+  files: string[];
+  /** The files whose errors fail the command. */
+  reported: string[];
+  ignoredCodes: number[];
+}
+
 /** A runner that has read the project's configuration. */
 export interface Session {
   units: Unit[];
@@ -44,6 +56,8 @@ export interface Session {
   supportFiles: string[];
   /** The project's test command fails on type errors. */
   checksTypes?: boolean;
+  /** Where it `checksTypes`: the checks that the units which have run would have met, with the paths of this lane. */
+  typeRules?(lane: Lane): Promise<TypeRules[]>;
   /** Called once, after the sources are in place and before the lane is copied: runs the global set-up. */
   prepare?(): Promise<void>;
   startWorker(options: WorkerOptions): Worker;
