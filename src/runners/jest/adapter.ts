@@ -1,6 +1,7 @@
 import type { Adapter, TrialEvents } from '../../probe/adapter.ts';
-import type { Environment, JestConsole, Realm } from './api.ts';
-import { chooseEnvironment, lastingContexts, withLastingContext, type EnvironmentChoice } from './environments.ts';
+import type { Probe } from '../../probe/probe.ts';
+import type { Environment, JestConsole } from './api.ts';
+import { chooseEnvironment, lastingContexts, withLastingContext } from './environments.ts';
 import { findJest } from './installation.ts';
 import { observe } from './observer.ts';
 import type { WorkerSetup } from './plan.ts';
@@ -10,53 +11,62 @@ import { plainSandbox, warmSandbox, type Sandbox } from './sandbox.ts';
 /** Circus takes these from the process while a file runs, and keeps them if the file fails to load. */
 const ERROR_EVENTS = ['uncaughtException', 'unhandledRejection', 'rejectionHandled'];
 
-export interface Realms {
-  enter(realm: Realm): void;
-  guard(realm: Realm): void;
+interface Prepared {
+  project: Project;
+  file: string;
+  createEnvironment(): Environment;
 }
 
 /** Runs test files in the steps that jest-runner takes. */
-export function jestAdapter(setup: WorkerSetup, realms: Realms): Adapter {
+export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Adapter> {
   const jest = findJest(process.cwd());
-  const projects = new Map<number, Project>();
-  const choices = new Map<string, EnvironmentChoice>();
-  const sandboxes = new WeakMap<object, Sandbox & { console: JestConsole }>();
+  const console = createConsole(jest);
+  const projects = new Map([[0, await loadProject(jest, setup.projects[0]!, setup)]]);
+  const prepared = new Map<string, Prepared>();
+  const sandboxes = new WeakMap<object, Sandbox>();
 
-  function sandboxFor(project: Project, environment: Environment, file: string, console: JestConsole) {
-    const context = environment.getVmContext()!;
-    let sandbox = sandboxes.get(context);
-    if (!sandbox) {
-      const lasts = lastingContexts.has(context);
-      Reflect.set(environment.global, 'console', console);
-      realms.enter(environment.global);
-      sandbox = { ...(lasts ? warmSandbox : plainSandbox)(jest, project, environment, file), console };
-      sandboxes.set(context, sandbox);
-      if (lasts) realms.guard(environment.global);
+  /** Jest marks and patches the worker's own globals as its parts load, and would not do so again. */
+  async function once<Result>(load: () => Result): Promise<Awaited<Result>> {
+    const keep = probe.surroundings.keepChanges();
+    try {
+      return await load();
+    } finally {
+      keep();
     }
-    return sandbox;
   }
 
-  const consoles = new Map<string, JestConsole>();
-
-  async function run(unit: string, events: TrialEvents): Promise<void> {
+  async function prepare(unit: string): Promise<Prepared> {
     const { project: number, file } = setup.units[unit]!;
     if (!projects.has(number)) projects.set(number, await loadProject(jest, setup.projects[number]!, setup));
     const project = projects.get(number)!;
-    if (!choices.has(unit)) choices.set(unit, chooseEnvironment(jest, project.config, file));
-    const { module, projectConfig, docblockPragmas } = choices.get(unit)!;
-    if (!consoles.has('')) consoles.set('', createConsole(jest));
-    const console = consoles.get('')!;
+    const { module, projectConfig, docblockPragmas } = chooseEnvironment(jest, project.config, file);
+    const found = await project.environmentClass(module);
+    const Class = probe.warm ? withLastingContext(found) : found;
+    const config = { globalConfig: project.globalConfig, projectConfig };
+    const createEnvironment = () => new Class(config, { console, docblockPragmas, testPath: file });
+    prepared.set(unit, { project, file, createEnvironment });
+    return prepared.get(unit)!;
+  }
 
-    const Class = await project.environmentClass(module);
-    const environment = new (setup.warm ? withLastingContext(Class) : Class)(
-      { globalConfig: project.globalConfig, projectConfig },
-      { console, docblockPragmas, testPath: file },
-    );
-    const sandbox = sandboxFor(project, environment, file, console);
+  function createSandbox({ project, file }: Prepared, environment: Environment): Sandbox {
+    const context = environment.getVmContext()!;
+    Reflect.set(environment.global, 'console', console);
+    probe.enter(environment.global);
+    const sandbox = lastingContexts.has(context)
+      ? warmSandbox(jest, project, environment, file, probe.surroundings)
+      : plainSandbox(jest, project, environment, file);
+    sandboxes.set(context, sandbox);
+    return sandbox;
+  }
+
+  async function run(unit: string, events: TrialEvents): Promise<void> {
+    const ready = prepared.get(unit) ?? (await once(() => prepare(unit)));
+    const environment = ready.createEnvironment();
+    const sandbox = sandboxes.get(environment.getVmContext()!) ?? (await once(() => createSandbox(ready, environment)));
     const isPage = 'document' in environment.global;
-    sandbox.enter(environment, file, events);
+    sandbox.enter(environment, ready.file, events);
     try {
-      await runFile(project, environment, sandbox, file, events);
+      await runFile(ready.project, environment, sandbox, ready.file, events);
     } finally {
       sandbox.leave();
       await environment.teardown();

@@ -51,7 +51,6 @@ export class Dependencies {
   #loading: Instance | undefined;
   #globals: Properties = [];
   #suspended = false;
-  #lent = false;
 
   constructor(realm: Realm, internals: Internals, resolver: Resolver) {
     this.#realm = realm;
@@ -64,20 +63,24 @@ export class Dependencies {
     this.#givenUp = this.#hopeless.get(testFile) ?? new Set();
     this.#hopeless.set(testFile, this.#givenUp);
     this.#suspended = false;
-    this.#lent = false;
   }
 
-  /** Decides what is kept. Spies must have been restored. Returns whether the trial used a module that stays loaded. */
-  end(): boolean {
+  /** Decides what is kept. Spies must have been restored. Returns the files that the trial used and that stay loaded. */
+  end(): string[] {
     for (const instance of this.#inUse.values()) {
       if (instance.surface && wasPatched(instance.surface)) this.#taintPackage(instance.file);
     }
     const fresh = [...this.#inUse.values()].filter((instance) => !this.#kept.has(instance.file));
     for (const instance of fresh) this.#kept.set(instance.file, instance);
     if (fresh.length > 0 || [...this.#inUse.values()].some((instance) => instance.tainted)) this.#dropUnsound();
-    const used = this.#lent || fresh.some((instance) => this.#kept.has(instance.file));
+    const used = [...this.#inUse.keys()].filter((file) => this.#kept.has(file));
     this.#inUse.clear();
     return used;
+  }
+
+  /** Whether the code of this file is likely to be in use beyond this trial. */
+  staysLoaded(file: string): boolean {
+    return this.#inUse.get(file)?.tainted === false;
   }
 
   /** The module being evaluated has done something that each test file needs done again. */
@@ -162,7 +165,6 @@ export class Dependencies {
       pending.push(...instance.importedFiles);
     }
     for (const [name, instance] of closure) this.#inUse.set(name, instance);
-    this.#lent = true;
     return this.#kept.get(file);
   }
 

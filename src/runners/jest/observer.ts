@@ -24,9 +24,7 @@ export function observe(file: string, realm: Realm, events: TrialEvents): Observ
   let whole = true;
 
   function fail(thrown: unknown, position?: Position) {
-    const error = Array.isArray(thrown) ? (thrown[0] ?? thrown[1]) : thrown;
-    const timedOut = typeof error === 'string' && error.startsWith('Exceeded timeout');
-    events.failed(error, position, timedOut ? 'timeout' : undefined);
+    events.failed(Array.isArray(thrown) ? (thrown[0] ?? thrown[1]) : thrown, position);
   }
 
   function report(test: CircusTest) {

@@ -26,7 +26,6 @@ export interface Plan {
 }
 
 export interface WorkerSetup extends Plan {
-  warm: boolean;
   laneFolder: string;
 }
 

@@ -37,13 +37,6 @@ export function changesSince(properties: Properties): Change[] {
   return changes;
 }
 
-export function restore(properties: Properties): void {
-  for (const { owner, key, before } of changesSince(properties)) {
-    if (before) Reflect.defineProperty(owner, key, before);
-    else Reflect.deleteProperty(owner, key);
-  }
-}
-
 export function isObject(value: unknown): value is Record<PropertyKey, unknown> {
   return typeof value === 'function' || (typeof value === 'object' && value !== null);
 }

@@ -1,12 +1,17 @@
 import fs from 'node:fs';
+import { isBuiltin } from 'node:module';
 import type { TrialEvents } from '../../probe/adapter.ts';
+import type { Surroundings } from '../../probe/surroundings.ts';
 import type { CircusEvent, Environment, Runtime } from './api.ts';
 import { Dependencies } from './dependencies.ts';
 import type { Installation } from './installation.ts';
+import { guardWindow, type Window } from './page.ts';
 import type { Project } from './project.ts';
-import { propertiesOf, restore } from './properties.ts';
 import { internalsOf } from './runtime-internals.ts';
 import { loadCircus } from './warm-circus.ts';
+
+const COMMON_GLOBALS = `setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate queueMicrotask URL
+  URLSearchParams performance structuredClone TextEncoder TextDecoder AbortController AbortSignal`.split(/\s+/);
 
 /** A context with Jest's module system in it. */
 export interface Sandbox {
@@ -25,13 +30,19 @@ export function plainSandbox(jest: Installation, project: Project, environment: 
 }
 
 /** Serves any number of runs, of any of the project's test files. */
-export function warmSandbox(jest: Installation, project: Project, first: Environment, firstFile: string): Sandbox {
+export function warmSandbox(
+  jest: Installation,
+  project: Project,
+  first: Environment,
+  firstFile: string,
+  surroundings: Surroundings,
+): Sandbox {
   const { global: realm, moduleMocker, fakeTimers, fakeTimersModern } = first;
   const runtime = project.createRuntime(first, firstFile);
   const internals = internalsOf(runtime, [...project.collaborators, first, moduleMocker, fakeTimers, fakeTimersModern]);
   const dependencies = new Dependencies(realm, internals, project.resolver);
   mapStacks(jest, runtime);
-  const circus = loadCircus(runtime, realm, project.config.testRunner, () => dependencies.noteEffect());
+  const circus = loadCircus(runtime, realm, project.config.testRunner, surroundings, () => dependencies.noteEffect());
   let trial: TrialEvents | undefined;
 
   let loadsInternal = 0;
@@ -49,24 +60,29 @@ export function warmSandbox(jest: Installation, project: Project, first: Environ
     return (module, ...rest) => (loadsInternal > 0 ? compiled : adapted).call(module.exports, module, ...rest);
   });
   runtime.requireModuleOrMock = (from, name) => {
-    if (typeof name === 'string' && project.resolver.isCoreModule(name)) trial?.imported(name);
-    return dependencies.require(from, name, () => requireModuleOrMock.call(runtime, from, name));
+    const exports = dependencies.require(from, name, () => requireModuleOrMock.call(runtime, from, name));
+    if (isBuiltin(name)) trial?.imported(name);
+    return exports;
   };
   runtime.resetModules = () => {
     dependencies.noteReset();
     resetModules.call(runtime);
   };
 
-  const { process } = realm;
-  const listeners = Reflect.get(process, '_events');
-  const furniture = propertiesOf([process, process.env, process.argv, listeners, realm.console]);
-  const mockCount = propertiesOf([moduleMocker]);
+  // Jest's Node environment copies each of Node's globals when it is first read, which would look like a change.
+  for (const name of COMMON_GLOBALS) Reflect.get(realm, name);
+  const staysLoaded = (file: string) => dependencies.staysLoaded(file);
+  const closePage =
+    'document' in realm ? guardWindow(realm as unknown as Window, surroundings, staysLoaded) : undefined;
+  surroundings.guardRealm(realm);
+  // The context has a copy of the process.
+  for (const part of [realm.process, realm.process.env, realm.process.argv]) surroundings.guard(part);
+  surroundings.guard(Reflect.get(realm.process, '_events'));
 
   return {
     runtime,
     enter(environment, testFile, events) {
       trial = events;
-      restore(furniture);
       internals.rewind(
         new Map<unknown, unknown>([
           [first, environment],
@@ -83,13 +99,13 @@ export function warmSandbox(jest: Installation, project: Project, first: Environ
     },
     leave() {
       moduleMocker.restoreAllMocks();
-      restore(mockCount);
-      moduleMocker.restoreAllMocks();
+      Reflect.set(moduleMocker, '_invocationCallCounter', 1);
       moduleMocker.resetAllMocks();
       fakeTimersModern?.useRealTimers();
       if (Reflect.get(fakeTimers ?? {}, '_fakingTime')) fakeTimers?.useRealTimers();
       fakeTimers?.reset();
-      if (dependencies.end()) trial?.imported('node_modules');
+      closePage?.();
+      for (const file of dependencies.end()) trial?.imported(file);
     },
   };
 }

@@ -21,6 +21,10 @@ function optionsOf({ globals }: ProjectConfig, [, , options]: Transform): Record
   return { ...(globals['ts-jest'] as object), ...options };
 }
 
+export function usesTsJest(config: ProjectConfig): boolean {
+  return config.transform.some(isTsJest);
+}
+
 /** True unless the options alone rule it out. To be sure takes TypeScript, which is slow to load. */
 export function mayCheckTypes(config: ProjectConfig): boolean {
   return config.transform.filter(isTsJest).some((transform) => {

@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import type { Surroundings } from '../../probe/surroundings.ts';
 import type { Expect, Realm, Runtime } from './api.ts';
-import { propertiesOf, restore } from './properties.ts';
 import { quickExpect, registryOf } from './quick-expect.ts';
 
 /** jest-circus, `expect` and jest-snapshot, loaded once in a sandbox. */
@@ -16,7 +16,13 @@ export interface WarmCircus {
 }
 
 /** `onExtend` is called when something adds a matcher, a serialiser or an equality tester. */
-export function loadCircus(runtime: Runtime, realm: Realm, testRunner: string, onExtend: () => void): WarmCircus {
+export function loadCircus(
+  runtime: Runtime,
+  realm: Realm,
+  testRunner: string,
+  surroundings: Surroundings,
+  onExtend: () => void,
+): WarmCircus {
   const build = path.join(path.dirname(createRequire(testRunner).resolve('jest-circus/package.json')), 'build');
   const index = path.join(build, 'index.js');
   const load = <Exports>(name: string) => runtime.requireInternalModule<Exports>(index, name);
@@ -60,7 +66,7 @@ export function loadCircus(runtime: Runtime, realm: Realm, testRunner: string, o
   const ownSerializers = serializers().length;
   const registry = registryOf(realm);
   const firstExpectState = copy(registry.state);
-  const extensible = propertiesOf([jestExpect, jestExpect.not, expect, registry.matchers]);
+  for (const extensible of [jestExpect, jestExpect.not, expect, registry.matchers]) surroundings.guard(extensible);
 
   const circus: WarmCircus = {
     capturesStacks: true,
@@ -74,7 +80,6 @@ export function loadCircus(runtime: Runtime, realm: Realm, testRunner: string, o
       serializers().splice(0, serializers().length - ownSerializers);
       registry.state = copy(firstExpectState);
       registry.customEqualityTesters.length = 0;
-      restore(extensible);
     },
   };
   return circus;

@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { distFile } from '../../host/install.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Invocation, Lane, Runner, Session, SessionOptions, TypeRules } from '../../model/runner.ts';
+import { forkNode } from '../node-process.ts';
+import { forkWorker } from '../node-worker.ts';
+import type { Opened, OpenRequest, Variables } from './host.ts';
+import { moveToLane, type WorkerSetup } from './plan.ts';
+
+export function jest(invocation: Invocation): Runner {
+  return { name: 'jest', folder: invocation.folder, open: (options) => open(invocation, options) };
+}
+
+async function open(
+  { folder, args, nodeArgs, env }: Invocation,
+  { lane, instrumented }: SessionOptions,
+): Promise<Session> {
+  const where = folder === '' ? '' : ` in ${folder}`;
+  const start = (target: Lane, entry: string, variables: Variables) => ({
+    lane: target,
+    entry: distFile(`runners/jest/${entry}.js`),
+    cwd: path.join(target.root, folder),
+    env: { NODE_ENV: target.env.NODE_ENV ?? 'test', ...env, ...variables },
+    nodeArgs,
+  });
+  const host = forkNode(start(lane, 'host', {}));
+
+  async function ask<Result>(failure: string, method: string, argument?: unknown): Promise<Result> {
+    try {
+      return await host.ask<Result>(method, argument);
+    } catch (error) {
+      await host.stop();
+      const reason = stripVTControlCharacters((error as Error).message).replaceAll(lane.root + path.sep, '');
+      const remedy = "Make sure that the project's own test command runs, or give another with --command.";
+      throw new Problem('unjudged', `${failure}${where}: ${reason.trim()}`, remedy);
+    }
+  }
+
+  const cache = path.join(lane.cache, 'jest', instrumented ? 'instrumented' : 'plain', encodeURIComponent(folder));
+  const opened = await ask<Opened>('Jest cannot start', 'open', { args, cache, instrumented } satisfies OpenRequest);
+  const { plan, checksTypes } = opened;
+  let { variables } = opened;
+  const inCopy = (file: string) => path.relative(lane.root, file).replaceAll(path.sep, '/');
+
+  return {
+    units: Object.entries(plan.units).map(([id, { file }]) => ({ id, files: [inCopy(file)], group: '' })),
+    supportFiles: opened.supportFiles.map(inCopy).filter((file) => !/^\.\.\/|(^|\/)node_modules\//.test(file)),
+    checksTypes,
+    async typeRules(target) {
+      const rules = await ask<TypeRules[]>('ts-jest cannot read its options', 'typeRules', lane.folder);
+      return moveToLane(rules, lane.folder, target.folder);
+    },
+    async prepare() {
+      variables = await ask<Variables>("Jest's global set-up fails", 'setUp');
+    },
+    startWorker({ lane: target, warm }) {
+      const setup: WorkerSetup = { ...moveToLane(plan, lane.folder, target.folder), laneFolder: target.folder };
+      const own = { JEST_WORKER_ID: '1', ...moveVariables(variables, lane, target) };
+      return forkWorker({ ...start(target, 'worker', own), warm, setup });
+    },
+    async close() {
+      // The verdicts stand whether or not the teardown succeeds.
+      await host.ask('tearDown').catch(() => {});
+      await host.stop();
+    },
+  };
+}
+
+/** What the global set-up made is copied with the lane, unless it cannot be, like the socket of a server. */
+function moveVariables(variables: Variables, from: Lane, to: Lane): Variables {
+  const entries = Object.entries(variables).map(([name, value]) => {
+    const moved = moveToLane(value, from.folder, to.folder);
+    return [name, moved !== value && fs.existsSync(value) && !fs.existsSync(moved) ? value : moved];
+  });
+  return Object.fromEntries(entries);
+}

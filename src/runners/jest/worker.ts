@@ -1,0 +1,4 @@
+import { serveTrials } from '../../probe/serve.ts';
+import { jestAdapter } from './adapter.ts';
+
+serveTrials(jestAdapter);
