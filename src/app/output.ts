@@ -1,0 +1,20 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+const OUTPUT_FOLDER = '.redcheck';
+
+export const REPORT_FILE = `${OUTPUT_FOLDER}/report.json`;
+
+/** Writes a file in the project's output folder. A reader sees the old text or the new, never a part. */
+export function writeOutput(project: string, file: string, text: string): void {
+  const target = path.join(project, file);
+  const draft = `${target}.${process.pid}.tmp`;
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  fs.writeFileSync(path.join(project, OUTPUT_FOLDER, '.gitignore'), '*\n');
+  try {
+    fs.writeFileSync(draft, text);
+    fs.renameSync(draft, target);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,6 @@
+import type { Invocation, Runner } from '../model/runner.ts';
+
+export type RunnerName = 'vitest' | 'jest' | 'mocha' | 'node-test';
+
+/** Each adapter is loaded only for a project that uses it. A runner that is not listed is run as a command. */
+export const NATIVE_RUNNERS: Partial<Record<RunnerName, (invocation: Invocation) => Promise<Runner>>> = {};

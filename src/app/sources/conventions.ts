@@ -1,0 +1,84 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readSettingsText } from '../files.ts';
+
+const TEST_NAME = /(^|[/._-])(test|spec|e2e|cy)\.[cm]?[jt]sx?$/i;
+const TEST_FOLDER = /^(tests?|specs?|e2e|cypress)$/i;
+
+/** Never product code, at any depth. */
+const SUPPORT_FOLDER =
+  /^(__\w+__|mocks?|fixtures?|stories|examples?|bench|benchmarks?|test[-_]?(utils?|helpers?|data|support|d))$/i;
+const SUPPORT_FILE =
+  /^\.|\.d(\.\w+)?\.[cm]?ts$|\.(test|spec|test-d|spec-d|tst|e2e|cy|bench|benchmark|stories|story|mocks?|fixtures?|min)\.\w+$|^(setup[-_.]?tests?|tests?[-_.]?(setup|utils?|helpers?))\.\w+$/i;
+
+/** Not product code at the top of a package. Deeper down, `scripts` or `build` is just a name. */
+const TOP_FOLDER =
+  /^((dist|build)([-_].*)?|out|esm|cjs|umd|coverage|reports|scripts?|docs?|demos?|samples?|playgrounds?|website|public|static|vendor|perf)$/i;
+const TOP_FILE =
+  /\.(config|conf|setup|workspace)(\.[\w-]+)*\.\w+$|^(gulpfile|gruntfile|tests?|bench|benchmarks?|examples?|build)\.|^test-/i;
+
+/** Judged by its name and place alone, for use before any runner has been asked. */
+export function isTestFile(file: string): boolean {
+  return TEST_NAME.test(file) || /(^|\/)(tests?|specs?|__tests__)\/.*\.[cm]?[jt]sx?$/i.test(file);
+}
+
+/** The folders that the package's TypeScript configurations write to. */
+export function outDirsOf(folder: string): string[] {
+  return fs
+    .readdirSync(folder)
+    .filter((name) => /^tsconfig.*\.json$/.test(name))
+    .flatMap(
+      (name) => /^[^/\n]*"outDir"\s*:\s*"([^"]+)"/m.exec(readSettingsText(path.join(folder, name)) ?? '')?.[1] ?? [],
+    )
+    .map((outDir) => path.posix.join(outDir, '.').replace(/\/$/, ''))
+    .filter((outDir) => outDir !== '.' && outDir !== 'src');
+}
+
+/**
+ * Picks the product's own code from the files under `base`. The folders above and including `base` are not held
+ * against a file, since the user named them. All paths are relative to `project`, and `base` ends in a slash.
+ */
+export function productFiles(files: string[], base: string, project: string, testFiles: ReadonlySet<string>): string[] {
+  const listed = new Set(files);
+  const isPackage = memoised((folder) => folder === '' || fs.existsSync(path.join(project, folder, 'package.json')));
+  const outDirs = memoised((folder) => outDirsOf(path.join(project, folder)).map((outDir) => `${folder}${outDir}/`));
+  const hasSrc = memoised((folder) => fs.existsSync(path.join(project, folder, 'src')));
+  const holdsTests = memoised((folder) =>
+    files.some((file) => file.startsWith(folder) && (testFiles.has(file) || TEST_NAME.test(file))),
+  );
+
+  return files.filter((file) => {
+    const folders = file.split('/');
+    const name = folders.pop()!;
+    let [parent, owner] = ['', ''];
+    for (const folder of folders) {
+      const here = `${parent}${folder}/`;
+      if (here.length > base.length) {
+        if (SUPPORT_FOLDER.test(folder) || outDirs(owner).includes(here)) return false;
+        if (parent === owner && TOP_FOLDER.test(folder)) return false;
+        if (TEST_FOLDER.test(folder) && (parent === owner || holdsTests(here))) return false;
+      }
+      parent = here;
+      if (isPackage(here)) owner = here;
+    }
+    if (SUPPORT_FILE.test(name) || (parent === owner && TOP_FILE.test(name))) return false;
+    return !isCompiled(file, listed, hasSrc(owner) && !file.startsWith(`${owner}src/`));
+  });
+}
+
+/** JavaScript that a compiler wrote shows itself by the files beside it. Declarations may also be hand-written. */
+function isCompiled(file: string, listed: ReadonlySet<string>, outsideSrc: boolean): boolean {
+  const [, stem, flavour] = /^(.*)\.([cm]?)js$/.exec(file) ?? [];
+  if (stem === undefined) return false;
+  const siblings = [`${file}.map`, `${stem}.${flavour}ts`, `${stem}.tsx`];
+  if (outsideSrc && stem.includes('/')) siblings.push(`${stem}.d.${flavour}ts`);
+  return siblings.some((sibling) => listed.has(sibling));
+}
+
+function memoised<Value>(compute: (folder: string) => Value): (folder: string) => Value {
+  const known = new Map<string, Value>();
+  return (folder) => {
+    if (!known.has(folder)) known.set(folder, compute(folder));
+    return known.get(folder)!;
+  };
+}

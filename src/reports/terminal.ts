@@ -1,0 +1,166 @@
+import type { ThresholdResult } from '../checks/survivors/outcome.ts';
+import type { Tally } from '../checks/survivors/score.ts';
+import type { FindingSummary, RunSummary } from './summary.ts';
+import {
+  clip,
+  count,
+  diffLines,
+  duration,
+  firstFew,
+  harmless,
+  indent,
+  messageLines,
+  noticeLines,
+  paragraphs,
+  percent,
+  place,
+  testLine,
+  type Colours,
+  type Display,
+} from './text.ts';
+
+/** How much of each list is shown unless all is asked for. */
+const BRIEF = { findings: 15, files: 30, listed: 10, others: 2, tests: 2, diffLines: 3 };
+const FULL = { ...BRIEF, findings: Infinity, files: Infinity, listed: Infinity, others: Infinity };
+
+type Limits = typeof BRIEF;
+
+/** The things to fix, most pressing first; then whatever was left out; the score comes last. */
+export function terminalReport(summary: RunSummary, display: Display, all = false): string {
+  const limits = all ? FULL : BRIEF;
+  const { colours } = display;
+  const { findings, obstacle } = summary;
+  const hidden = findings.length - limits.findings;
+  return paragraphs([
+    [colours.bold(headline(summary))],
+    ...findings.slice(0, limits.findings).map((finding) => findingLines(finding, display, limits)),
+    hidden > 0 ? [colours.dim(`… and ${count(hidden, 'more finding')}. Add --all to list every one.`)] : [],
+    ...leftOut(summary, display, limits),
+    summary.notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:'))),
+    table(summary, colours, limits),
+    [...scoreLines(summary, colours), ...summary.thresholds.map((threshold) => thresholdLine(threshold, colours))],
+    obstacle ? noticeLines(obstacle, colours.bold(colours.yellow('UNJUDGED'))) : [],
+    findings[0] ? [colours.dim(`See one in full, and replay it: redcheck explain ${findings[0].id}`)] : [],
+  ]);
+}
+
+function headline({ findings, total, files, testCount, milliseconds }: RunSummary): string {
+  const survivors = total.survived + total.unreached;
+  const judged = total.killed + total.timedOut + survivors;
+  const found =
+    survivors === 0 ? 'No survivors' : `${count(findings.length, 'finding')} from ${count(survivors, 'survivor')}`;
+  return `${found} among ${count(judged, 'mutant')} (${count(files.length, 'file')}, ${count(testCount, 'test')}, ${duration(milliseconds)})`;
+}
+
+function findingLines(finding: FindingSummary, display: Display, limits: Limits): string[] {
+  const { colours, width } = display;
+  const {
+    kind,
+    others,
+    tests,
+    testCount,
+    lines: [first, last],
+  } = finding;
+  const heading = (line: number | undefined, text: string) =>
+    `${colours.cyan(place({ file: finding.file, line }))}  ${harmless(text)}  ${colours.dim(`[${finding.id}]`)}`;
+  const size = count(others.length + 1, 'mutant');
+  const diff = indent(diffLines(finding.diff, display, limits.diffLines));
+
+  if (kind === 'unreached-file') return [heading(undefined, `no test runs this file (${size})`)];
+  if (kind === 'unreached-symbol') return [heading(first, `no test runs ${finding.symbol} (${size})`)];
+  if (kind === 'unreached') {
+    const what = first === last ? 'this code' : `lines ${first}-${last}`;
+    return [heading(first, `no test runs ${what} (${size})`), ...diff];
+  }
+
+  const labelled = (label: string, lines: string[]) =>
+    lines.map((line, index) => colours.dim(clip(`  ${(index === 0 ? label : '').padEnd(8)}${line}`, width)));
+  const alike = firstFew(
+    others,
+    limits.others,
+    ({ id, line, description }) => `[${id}] ${line === finding.line ? '' : `line ${line}: `}${harmless(description)}`,
+  );
+  const ranBy = testCount > 0 ? firstFew(tests, limits.tests, testLine, testCount) : [];
+  return [
+    heading(finding.line, `${finding.description} and every test still passes`),
+    ...diff,
+    ...labelled('Also', alike),
+    ...labelled('Run by', testCount === 0 && finding.loadTime ? ['imports or hooks, outside any test'] : ranBy),
+  ];
+}
+
+function leftOut(summary: RunSummary, { colours, width }: Display, limits: Limits): string[][] {
+  const because = (message?: string) =>
+    message ? [colours.dim(`  ${clip(messageLines(message)[0]!, width - 4)}`)] : [];
+  const list = <Item>(title: string, items: readonly Item[], show: (item: Item) => string[]) =>
+    items.length === 0 ? [] : [colours.yellow(title), ...indent(firstFew(items, limits.listed, show))];
+  const { redTests, brokenFiles, unjudged, skipped } = summary;
+  return [
+    list(`Set aside ${count(redTests.length, 'test')}, red with no mutant on:`, redTests, (test) => [
+      `${testLine(test)} (${test.state})`,
+      ...because(test.message),
+    ]),
+    list(`Set aside ${count(brokenFiles.length, 'test file')}, broken with no mutant on:`, brokenFiles, (broken) => [
+      place(broken),
+      ...because(broken.message),
+    ]),
+    list(`Could not judge ${count(unjudged.length, 'mutant')}:`, unjudged, (mutant) => [
+      `${place(mutant)}  [${mutant.id}]`,
+      ...because(mutant.reason),
+    ]),
+    list(`Skipped ${count(skipped.length, 'file')}:`, skipped, (file) => [
+      `${place(file)}  ${messageLines(file.reason)[0]}`,
+    ]),
+  ];
+}
+
+function table({ files, total }: RunSummary, colours: Colours, limits: Limits): string[] {
+  if (files.length === 0) return [];
+  const cells = (name: string, { killed, timedOut, survived, unreached, score }: Tally) => [
+    name,
+    ...[killed, timedOut, survived, unreached].map(String),
+    percent(score),
+  ];
+  const worstFirst = files.toSorted((a, b) => b.survived + b.unreached - a.survived - a.unreached);
+  const shown = worstFirst.slice(0, limits.files);
+  const head = ['File', 'Killed', 'Timeout', 'Survived', 'Unreached', 'Score'];
+  const body = shown.map((row) => cells(harmless(row.file), row));
+  const foot = cells(`All ${count(files.length, 'file')}`, total);
+  const widths = head.map((_, column) =>
+    [head, ...body, foot].reduce((most, row) => Math.max(most, row[column]!.length), 0),
+  );
+  const line = (row: string[]) =>
+    row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]!) : cell.padStart(widths[column]!))).join('  ');
+  return [
+    colours.dim(line(head)),
+    ...firstFew(body, limits.files, line, files.length),
+    ...(files.length > 1 ? [colours.bold(line(foot))] : []),
+  ];
+}
+
+function scoreLines({ total }: RunSummary, colours: Colours): string[] {
+  const some = (amount: number, text: string) => (amount > 0 ? [`${amount.toLocaleString('en')} ${text}`] : []);
+  const { killed, timedOut, survived, unreached, score } = total;
+  const counted = [
+    ...some(killed, 'killed'),
+    ...some(timedOut, 'timed out'),
+    ...some(survived, 'survived'),
+    ...some(unreached, 'unreached'),
+  ];
+  const uncounted = [
+    ...some(total.setAside, 'set aside as noise'),
+    ...some(total.rejected, 'rejected by the compiler'),
+    ...some(total.unjudged, 'not judged'),
+  ];
+  const killsAlone =
+    timedOut > 0 ? ` (${percent((100 * killed) / (killed + timedOut + survived + unreached))} without timeouts)` : '';
+  return [
+    ...(score === null ? [] : [`${colours.bold(`Score ${percent(score)}`)}${killsAlone}: ${counted.join(', ')}.`]),
+    ...(uncounted.length > 0 ? [colours.dim(`Not counted: ${uncounted.join(', ')}.`)] : []),
+  ];
+}
+
+function thresholdLine({ scope, minimum, score, verdict }: ThresholdResult, colours: Colours): string {
+  const paint = { PASS: colours.green, FAIL: colours.red, UNJUDGED: colours.yellow }[verdict];
+  return `${colours.bold(paint(verdict))}  ${scope ? harmless(scope) : 'The run'} scores ${percent(score)} and needs ${minimum}%.`;
+}
