@@ -142,12 +142,15 @@ describe.each([29, 30])('under Jest %i', (release) => {
 });
 
 describe('TypeScript', () => {
-  test.each(['tsJest', 'swc'])('tests are found at their lines in the source under %s', async (name) => {
-    const { session, units, start } = await open(29, projects[name]);
+  test.each([
+    ['ts-jest', projects.tsJest],
+    ['swc', projects.swc],
+  ])('tests are found at their lines in the source under %s', async (name, files) => {
+    const { session, units, start } = await open(29, files);
     const { failures, recording } = await start(true)(units[0], { record: true });
     expect(failures).toEqual([]);
     expect(recording.tests).toMatchObject([{ titles: ['adds'], line: 5, file: 'sum.test.ts' }]);
-    expect(session.checksTypes).toBe(name === 'tsJest');
+    expect(session.checksTypes).toBe(name === 'ts-jest');
   });
 
   test('ts-jest rejects a type error in a real patch, but not in instrumented code', async () => {

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Patch } from '../../model/mutant.ts';
-import { Problem } from '../../model/problem.ts';
 import type { TypeRules } from '../../model/runner.ts';
 import { apiCompiler, readConfig, type TypeScript } from './typecheck-api.ts';
 import { rejections, type Candidate, type Compiler } from './typecheck-batches.ts';
@@ -37,11 +36,7 @@ export function complaintsAbout({ candidates, rules, configsUnder }: TypeCheckRe
   if (configsUnder !== undefined) {
     const configs = new Set(candidates.flatMap(({ file }) => nearestConfig(path.dirname(file), configsUnder) ?? []));
     if (configs.size === 0) {
-      throw new Problem(
-        'usage',
-        'Types cannot be checked: no tsconfig.json covers the sources.',
-        'Add one, or leave out --typecheck.',
-      );
+      throw new Error('no tsconfig.json covers the sources.');
     }
     for (const config of configs) {
       const { files, references, compiler } = openProject(config);
@@ -65,11 +60,7 @@ function openProject(config: string): TypeProject {
   try {
     manifest = require.resolve('typescript/package.json');
   } catch {
-    throw new Problem(
-      'usage',
-      'Types cannot be checked: TypeScript is not installed.',
-      'Install it, or leave out --typecheck.',
-    );
+    throw new Error('TypeScript is not installed.');
   }
   const { version, bin } = require(manifest);
   if (Number.parseInt(version, 10) >= 7) {

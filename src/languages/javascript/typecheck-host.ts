@@ -1,0 +1,4 @@
+import { serveRequests } from '../../probe/requests.ts';
+import { complaintsAbout } from './typecheck-projects.ts';
+
+serveRequests({ complaintsAbout });

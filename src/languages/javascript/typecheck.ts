@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { distFile } from '../../host/install.ts';
+import type { Patch } from '../../model/mutant.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Lane, TypeRules } from '../../model/runner.ts';
+import { forkNode } from '../../runners/node-process.ts';
+import type { Candidate } from './typecheck-batches.ts';
+import type { TypeCheckRequest } from './typecheck-projects.ts';
+import { scopesOf } from './typecheck-scopes.ts';
+
+export interface TypeCheckOptions {
+  /** The project's folder, relative to the root of the copy. */
+  folder: string;
+  /** How the test commands check types. */
+  rules: TypeRules[];
+  /** The user asked that each file also be checked as its tsconfig.json says. */
+  requested: boolean;
+}
+
+/**
+ * Gives the complaint of the project's own TypeScript about each patch that it rejects. Errors that the sources have
+ * without the patch don't count. The lane must hold the sources as they were written.
+ */
+export async function typeCheck(
+  lane: Lane,
+  patches: Patch[],
+  options: TypeCheckOptions,
+): Promise<(string | undefined)[]> {
+  const { rules, requested } = options;
+  const cwd = path.join(lane.root, options.folder);
+  const checked = patches.filter(({ file }) => /\.[cm]?[jt]sx?$/i.test(file));
+  if (checked.length === 0 || (rules.length === 0 && !requested)) return patches.map(() => undefined);
+
+  const scopes = new Map<string, ReturnType<typeof scopesOf>>();
+  const candidates = checked.map(({ file: relative, start, end, replacement }): Candidate => {
+    const file = path.resolve(cwd, relative);
+    if (!scopes.has(file)) scopes.set(file, scopesOf({ file, text: fs.readFileSync(file, 'utf8') }));
+    return { file, start, end, replacement, ...scopes.get(file)!({ start, end }) };
+  });
+
+  const host = forkNode({ lane, entry: distFile('languages/javascript/typecheck-host.js'), cwd });
+  try {
+    const request: TypeCheckRequest = { candidates, rules, configsUnder: requested ? lane.root : undefined };
+    const complaints = await host.ask<(string | null)[]>('complaintsAbout', request);
+    const byPatch = new Map(checked.map((patch, index) => [patch, complaints[index] ?? undefined]));
+    return patches.map((patch) => byPatch.get(patch));
+  } catch (error) {
+    const cause = `Types cannot be checked: ${(error as Error).message.replaceAll(lane.root + path.sep, '')}`;
+    const remedy = `Make sure that \`tsc --noEmit\` can run${requested ? ', or leave out --typecheck' : ''}.`;
+    throw new Problem(requested ? 'usage' : 'unjudged', cause, remedy);
+  } finally {
+    await host.stop();
+  }
+}
