@@ -23,9 +23,12 @@ export class Properties {
   readonly #prototype: object | null;
   readonly #extensible: boolean;
   readonly #hides: (key: PropertyKey, descriptor: PropertyDescriptor) => boolean;
+  readonly #front: object;
   #expected: Property[];
 
-  constructor(object: object, hides = (_key: PropertyKey, _descriptor: PropertyDescriptor) => false) {
+  /** `front` is what the object is changed through, if it backs the global of a vm context. */
+  constructor(object: object, hides = (_key: PropertyKey, _descriptor: PropertyDescriptor) => false, front = object) {
+    this.#front = front;
     this.#object = object;
     this.#prototype = getPrototypeOf(object);
     this.#extensible = isExtensible(object);
@@ -52,11 +55,11 @@ export class Properties {
     if (this.#matches(this.#expected)) return true;
     let whole = true;
     const keys = new Set(this.#expected.map(({ key }) => key));
-    for (const key of ownKeys(object)) if (!keys.has(key) && !deleteProperty(object, key)) whole = false;
+    for (const key of ownKeys(object)) if (!keys.has(key) && !deleteProperty(this.#front, key)) whole = false;
     for (const property of this.#expected) {
       if (this.#holds(property)) continue;
       const { key, descriptor, hidden, value } = property;
-      if (!defineProperty(object, key, descriptor)) whole = false;
+      if (!defineProperty(this.#front, key, descriptor)) whole = false;
       else if (hidden && !is(read(object, key), value)) descriptor.set?.call(object, value);
     }
     return whole;

@@ -41,11 +41,16 @@ export class Surroundings {
     if (!this.#guarded.has(object)) this.#guarded.set(object, new Properties(object));
   }
 
-  guardRealm(realm: Realm): void {
+  /** `context` is the object that a vm context was made from. Only there can its globals be listed reliably. */
+  guardRealm(realm: Realm, context: object = realm): void {
+    for (const key of Reflect.ownKeys(realm)) {
+      const builtIn = !Object.hasOwn(context, key) && Reflect.getOwnPropertyDescriptor(realm, key);
+      if (builtIn) Reflect.defineProperty(context, key, builtIn);
+    }
     this.#loosenDefinitions(realm);
     const hides = (key: PropertyKey, { get }: PropertyDescriptor) =>
       REPLACEABLE.has(key) || !(realm === globalThis ? NODE_GETTERS.has(get) : NODE_GLOBALS.has(key as string));
-    this.#guarded.set(realm, new Properties(realm, hides));
+    this.#guarded.set(realm, new Properties(context, hides, realm));
     for (const name of [...CONSTRUCTORS, ...NAMESPACES]) {
       const object: { prototype?: object } | undefined = Reflect.get(realm, name);
       if (object) this.guard(object);

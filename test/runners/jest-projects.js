@@ -120,6 +120,16 @@ export const environments = {
     test('the page is empty', () => {
       expect([document.body.innerHTML, order.push('test'), location.host]).toEqual(['', 2, 'localhost']);
       document.body.innerHTML = '<p>left</p>';
+    });
+    test('its globals are as they were', () => {
+      expect([typeof AbortController, typeof Math.max, typeof dispatchEvent]).toEqual(Array(3).fill('function'));
+      expect([window.left, window.onresize]).toEqual([undefined, null]);
+      Object.assign(window, { AbortController: undefined, Math: Object.create(Math, { max: {} }), left: 1, onresize() {} });
+    });
+    test('its listeners and timers are gone', () => {
+      dispatchEvent(new Event('left'));
+      addEventListener('left', () => { throw new Error('heard'); });
+      setTimeout(() => { throw new Error('fired'); }, 5000);
     });`,
   'page-elsewhere.js': `/** @jest-environment-options {"url": "https://example.com/"} */
     test('the docblock sets the address', () => expect(location.host).toBe('example.com'));`,

@@ -37,6 +37,8 @@ interface Import {
  */
 export class Dependencies {
   readonly #realm: Realm;
+  /** What holds the realm's globals. */
+  readonly #context: object;
   readonly #internals: Internals;
   readonly #resolver: Resolver;
   readonly #nodeEnv: unknown;
@@ -52,8 +54,9 @@ export class Dependencies {
   #globals: Properties = [];
   #suspended = false;
 
-  constructor(realm: Realm, internals: Internals, resolver: Resolver) {
+  constructor(realm: Realm, context: object, internals: Internals, resolver: Resolver) {
     this.#realm = realm;
+    this.#context = context;
     this.#internals = internals;
     this.#resolver = resolver;
     this.#nodeEnv = realm.process.env.NODE_ENV;
@@ -178,7 +181,7 @@ export class Dependencies {
     if (next && (changed || !current)) {
       const patched = PATCHED.map((name) => this.#realm[name]);
       const prototypes = patched.map((owner) => isObject(owner) && owner.prototype);
-      this.#globals = propertiesOf([this.#realm, this.#realm.process.env, ...patched, ...prototypes]);
+      this.#globals = propertiesOf([this.#context, this.#realm.process.env, ...patched, ...prototypes]);
     }
   }
 

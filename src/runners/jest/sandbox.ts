@@ -38,9 +38,10 @@ export function warmSandbox(
   surroundings: Surroundings,
 ): Sandbox {
   const { global: realm, moduleMocker, fakeTimers, fakeTimersModern } = first;
+  const context = first.getVmContext()!;
   const runtime = project.createRuntime(first, firstFile);
   const internals = internalsOf(runtime, [...project.collaborators, first, moduleMocker, fakeTimers, fakeTimersModern]);
-  const dependencies = new Dependencies(realm, internals, project.resolver);
+  const dependencies = new Dependencies(realm, context, internals, project.resolver);
   mapStacks(jest, runtime);
   const circus = loadCircus(runtime, realm, project.config.testRunner, surroundings, () => dependencies.noteEffect());
   let trial: TrialEvents | undefined;
@@ -74,7 +75,7 @@ export function warmSandbox(
   const staysLoaded = (file: string) => dependencies.staysLoaded(file);
   const closePage =
     'document' in realm ? guardWindow(realm as unknown as Window, surroundings, staysLoaded) : undefined;
-  surroundings.guardRealm(realm);
+  surroundings.guardRealm(realm, context);
   // The context has a copy of the process.
   for (const part of [realm.process, realm.process.env, realm.process.argv]) surroundings.guard(part);
   surroundings.guard(Reflect.get(realm.process, '_events'));
