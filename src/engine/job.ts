@@ -1,7 +1,7 @@
 import type { Language } from '../model/language.ts';
 import type { Patch, Source, Span } from '../model/mutant.ts';
 import type { Progress } from '../model/result.ts';
-import type { Runner } from '../model/runner.ts';
+import type { Lane, Runner } from '../model/runner.ts';
 
 /** Where a project is, and how its tests run. */
 export interface Project {
@@ -28,6 +28,13 @@ export interface Job {
    */
   targets(testFiles: ReadonlySet<string>): Target[];
   concurrency: number;
+  /**
+   * For each patch, the compiler's complaint if it rejects it. The lane holds the sources as the user has them, and
+   * the patches' files are relative to its root. It is asked only about mutants that no test notices, and only if a
+   * runner checks types or `checkTypes` is set.
+   */
+  typeCheck?(lane: Lane, patches: Patch[]): Promise<(string | undefined)[]>;
+  checkTypes?: boolean;
   onProgress?(progress: Progress): void;
   /** Aborting ends every process and removes the scratch copies before the run rejects. */
   signal?: AbortSignal;
@@ -37,5 +44,7 @@ export interface Job {
 export interface ReplayJob {
   project: Project;
   patch: Patch;
+  /** Relative to the project. Without them, every test runs. */
+  testFiles?: string[];
   signal?: AbortSignal;
 }

@@ -1,3 +1,4 @@
+import type { Notice } from './result.ts';
 import type { Observation, Trial, Unit } from './trial.ts';
 
 /** A scratch copy of the repository with its own throwaway home folder. One worker uses it at a time. */
@@ -54,6 +55,10 @@ export interface Session {
   units: Unit[];
   /** Set-up files, environments and the like, relative to the root of the copy. They are never mutated. */
   supportFiles: string[];
+  /** Files that the configuration imports, relative to the root of the copy. No switch reaches them there. */
+  configFiles?: string[];
+  /** What the user should know about how the tests are run. */
+  notices?: Notice[];
   /** The project's test command fails on type errors. */
   checksTypes?: boolean;
   /** Where it `checksTypes`: the checks that the units which have run would have met, with the paths of this lane. */

@@ -4,6 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import threads from 'node:worker_threads';
+import { isInside } from '../host/tree.ts';
 import type { Effect } from '../model/trial.ts';
 import { callerFile } from './callers.ts';
 
@@ -20,7 +21,7 @@ const WRITERS: Record<string, number[]> = {
   rename: [0, 1],
 };
 const CODE = /\.[cm]?[jt]sx?$/;
-const { isAbsolute, relative, resolve, sep } = path;
+const { relative, resolve, sep } = path;
 
 /** Calls `notice` before each call of a method, which otherwise stays as it was. */
 function watch<Self>(owner: object, name: string, notice: (values: unknown[], self: Self) => void): void {
@@ -37,11 +38,6 @@ function pathOf(value: unknown): string | undefined {
   if (typeof value === 'string' || Buffer.isBuffer(value)) return resolve(value.toString());
   const { protocol, href } = (value ?? {}) as Partial<URL>;
   return protocol === 'file:' ? fileURLToPath(href!) : undefined;
-}
-
-function isInside(folder: string, file: string): boolean {
-  const way = relative(folder, file);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** What a trial does outside the process. */

@@ -1,0 +1,95 @@
+import type { Observation } from '../model/trial.ts';
+import { append } from './groups.ts';
+import type { Lab } from './lab.ts';
+import type { PatchBench } from './patches.ts';
+import type { Station } from './station.ts';
+import { distrust, type KnownTest, type Suite } from './suite.ts';
+import { complaintOf, passed } from './verdict.ts';
+
+export const BASELINE = { record: true, exhaustive: true };
+
+export interface Surveyor {
+  lab: Lab;
+  station: Station;
+  bench: PatchBench;
+  /** The mutated file that a site is in. */
+  fileOf(site: number): string;
+  mutated: ReadonlySet<string>;
+}
+
+/** Takes in a recorded run with no mutant on. */
+export function learn(lab: Lab, suite: Suite, observation: Observation): void {
+  const { tests = [], loadSites = [], kinds = [] } = observation.recording ?? {};
+  suite.tests = new Map();
+  suite.reach = new Map(loadSites.map((site) => [site, []]));
+  for (const record of tests) {
+    const { position, file, titles, line, state, sites } = record;
+    const id = `${suite.runner}:${suite.unit.id}#${position}`;
+    const known: KnownTest = {
+      record: { ...record, sites: [] },
+      test: { id, file: lab.inProject(file), titles, line, state: state === 'skipped' ? 'skipped' : 'passing' },
+    };
+    suite.tests.set(position, known);
+    for (const site of sites) append(suite.reach, site, known);
+  }
+  suite.loadSites = new Set(loadSites);
+  suite.kinds = kinds;
+  suite.usual = observation.effort;
+  suite.milliseconds = observation.milliseconds;
+  for (const effect of observation.effects) suite.effects.add(effect);
+}
+
+/** Sets aside whatever failed in a run with no mutant on. */
+export function distrustFailures(suite: Suite, observation: Observation, state: 'failing' | 'flaky'): void {
+  if (observation.end !== 'finished') distrust(suite, undefined, state, complaintOf(observation));
+  for (const { test, message } of observation.failures) distrust(suite, test, state, message);
+}
+
+/** Runs a suite with no mutant on, and finds the cheapest way of running it in which it behaves as it should. */
+export async function survey(suite: Suite, surveyor: Surveyor): Promise<void> {
+  const { lab, station, bench } = surveyor;
+  const plainly = () => bench.with(undefined, (run) => run(suite, BASELINE, { cold: true, alone: true }));
+  if (suite.depth === 'none') {
+    const plain = await plainly();
+    learn(lab, suite, plain);
+    distrustFailures(suite, plain, 'failing');
+    suite.needsPatchesOf = 'all';
+    return;
+  }
+
+  let seen: Observation = await station.run(suite, BASELINE);
+  if (passed(seen)) {
+    learn(lab, suite, seen);
+    const read = sourcesRead(seen, surveyor);
+    if (read.length > 0) suite.needsPatchesOf = new Set(read);
+    return;
+  }
+
+  // Another suite may have left something in the worker, or have been using the same port.
+  await station.retire(suite);
+  const warm = await station.run(suite, BASELINE, { alone: true });
+  const cold = passed(warm) ? warm : await station.run(suite, BASELINE, { cold: true, alone: true });
+  const failing = ({ end, failures }: Observation) => JSON.stringify([end, failures.map(({ test }) => test)]);
+  suite.suspect = failing(seen) !== failing(cold);
+  if (failing(warm) !== failing(cold)) suite.depth = 'restart';
+  learn(lab, suite, (seen = cold));
+  const read = sourcesRead(seen, surveyor);
+  if (read.length > 0) suite.needsPatchesOf = new Set(read);
+  if (passed(seen)) return;
+
+  const plain = await plainly();
+  const failsWhole = seen.end !== 'finished' || seen.failures.some(({ test }) => test === undefined);
+  if (failsWhole) {
+    learn(lab, suite, plain);
+    Object.assign(suite, { depth: 'none', needsPatchesOf: 'all' });
+  } else for (const { test } of seen.failures) suite.sensitive.add(test!);
+  distrustFailures(suite, plain, 'failing');
+  if (suite.sensitive.size > 0) {
+    const files = new Set([...read, ...[...suite.reach.keys()].map(surveyor.fileOf)]);
+    suite.needsPatchesOf = files.size > 0 ? files : 'all';
+  }
+}
+
+function sourcesRead({ recording }: Observation, { lab, mutated }: Surveyor): string[] {
+  return (recording?.reads ?? []).map((file) => lab.inProject(file)).filter((file) => mutated.has(file));
+}

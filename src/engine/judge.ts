@@ -1,0 +1,129 @@
+import type { Mutant } from '../model/mutant.ts';
+import type { Verdict } from '../model/result.ts';
+import type { Position } from '../model/trial.ts';
+import type { Controls } from './controls.ts';
+import { hasEvidence } from './patches.ts';
+import type { Guide, Killer } from './plan.ts';
+import type { Conditions, Result, Station } from './station.ts';
+import { excusedIn, type Suite } from './suite.ts';
+import { isDoubtful, passed, sameFailure, verdictOf } from './verdict.ts';
+
+export interface Court {
+  station: Station;
+  controls: Controls;
+  guide: Guide;
+}
+
+export interface Detection extends Killer {
+  verdict: Verdict;
+}
+
+interface Case extends Court {
+  mutant: Mutant;
+  suite: Suite;
+}
+
+const FRESH = { cold: true, alone: true };
+
+/**
+ * Switches a mutant on in each suite that reaches it, until one notices. Nothing if none does.
+ * A mutant whose earlier kill fell into doubt is `retried`, and gets a control of its own.
+ */
+export async function judge(mutant: Mutant, court: Court, retried: boolean): Promise<Detection | undefined> {
+  for (const suite of court.guide.suitesFor(mutant)) {
+    if (!hasEvidence(suite)) continue;
+    const hearing = { ...court, mutant, suite };
+    if (retried && suite.suspect) await court.station.retire(suite);
+    const result = (await byShortcut(hearing)) ?? (await inFull(hearing));
+    const verdict = verdictOf(result, suite);
+    if (!verdict) {
+      court.controls.sawPass(suite, result);
+      continue;
+    }
+    const killer = { suite, position: result.failures[0]?.test };
+    court.guide.killed(mutant, killer);
+    await court.controls.sawKill(suite, mutant, result, retried);
+    return { ...killer, verdict };
+  }
+  return undefined;
+}
+
+function trial({ station, mutant, suite }: Case, only?: Position[], conditions?: Conditions): Promise<Result> {
+  return station.run(suite, { switch: mutant.switch, only, excused: excusedIn(suite), usual: suite.usual }, conditions);
+}
+
+/** Nothing but the mutant can explain a failure in a run that touched only what a reload makes fresh. */
+function isSealed(suite: Suite, result: Result): boolean {
+  return (
+    suite.effects.size === 0 && result.effects.length === 0 && !suite.suspect && result.failures[0]?.kind !== 'timeout'
+  );
+}
+
+/** The whole suite, in order, up to its first failure. */
+async function inFull(hearing: Case): Promise<Result> {
+  const { suite, station } = hearing;
+  const result = await trial(hearing);
+  if (isDoubtful(result)) return decidedAfresh(hearing, result);
+  if (!result.hit) {
+    // The baseline reached the mutant, so something that outlived an earlier trial has changed the run.
+    if (passed(result)) return result.pristine ? result : decidedAfresh(hearing, result);
+    await station.retire(suite);
+    await hearing.controls.investigate(suite);
+    return decidedAfresh(hearing, result);
+  }
+  if (passed(result) || result.end !== 'finished' || isSealed(suite, result)) return result;
+
+  // What an earlier mutant left behind, chance or another worker would not cause the same failure again.
+  const [{ test, message } = { test: undefined, message: '' }] = result.failures;
+  const alone = suite.effects.has('process') || result.effects.includes('process');
+  if (
+    test !== undefined &&
+    result.ran > 1 &&
+    suite.depth === 'reload' &&
+    suite.tests.get(test)?.standsAlone !== false
+  ) {
+    const single = await trial(hearing, [test], { alone });
+    if (sameFailure(result, single) && single.failures[0]!.message === message) return result;
+  }
+  if (sameFailure(result, await trial(hearing, undefined, { alone }))) return result;
+  if (!alone) await hearing.controls.investigate(suite);
+  return decidedAfresh(hearing, result);
+}
+
+/** Leaves the decision to new processes, with no other worker in the way. A failure must come twice. */
+async function decidedAfresh(hearing: Case, first: Result): Promise<Result> {
+  const { suite, controls } = hearing;
+  if (!hasEvidence(suite)) return { ...first, end: 'finished', failures: [], worker: {} };
+  const second = await trial(hearing, undefined, FRESH);
+  if (passed(second) || (second.hit && sameFailure(first, second))) return second;
+  const third = await trial(hearing, undefined, FRESH);
+  if (passed(third) || sameFailure(second, third) === false) await controls.investigate(suite);
+  return third;
+}
+
+/** A kill by one test on its own, where the same test on its own passes with no mutant on. */
+async function byShortcut(hearing: Case): Promise<Result | undefined> {
+  const { guide, mutant, suite } = hearing;
+  if (suite.suspect || suite.effects.has('process')) return undefined;
+  for (const only of guide.shortcuts(mutant, suite)) {
+    const result = await trial(hearing, only);
+    if (passed(result)) continue;
+    if (result.end === 'runaway') return result;
+    const test = result.failures[0]?.test;
+    if (result.end !== 'finished' || !result.hit || test === undefined || !(await standsAlone(hearing, test))) break;
+    if (result.ran === 1 && isSealed(suite, result)) return result;
+    return sameFailure(result, await trial(hearing, [test])) ? result : undefined;
+  }
+  return undefined;
+}
+
+async function standsAlone({ station, suite }: Case, position: Position): Promise<boolean> {
+  const known = suite.tests.get(position);
+  if (!known) return false;
+  if (known.standsAlone === undefined) {
+    const result = await station.run(suite, { only: [position], record: true, usual: suite.usual });
+    const record = result.recording?.tests.find((test) => test.position === position);
+    known.standsAlone = passed(result) && record?.state === 'passed' && record.calls === known.record.calls;
+  }
+  return known.standsAlone;
+}

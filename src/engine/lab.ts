@@ -1,0 +1,121 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Copy, Scratch } from '../host/scratch.ts';
+import { startShell } from '../host/shell.ts';
+import { Problem } from '../model/problem.ts';
+import type { Lane, Session } from '../model/runner.ts';
+import type { Project } from './job.ts';
+import { Lock } from './lock.ts';
+
+/** The scratch copies and processes of one run. */
+export class Lab {
+  readonly project: Project;
+  readonly scratch: Scratch;
+  readonly signal: AbortSignal;
+  /** Held by trials that reach outside their lane, where they could disturb each other. */
+  readonly outside = new Lock();
+  /** The project's folder, relative to the root of a copy. */
+  readonly #folder: string;
+  readonly #sessions = new Set<Session>();
+
+  private constructor(project: Project, signal: AbortSignal) {
+    this.project = project;
+    this.signal = signal;
+    this.scratch = new Scratch(project.root);
+    this.#folder = path.relative(project.root, project.folder).replaceAll(path.sep, '/');
+  }
+
+  /** Nothing of the lab is left when this settles, however the work ends. */
+  static async use<Result>(
+    project: Project,
+    signal: AbortSignal | undefined,
+    work: (lab: Lab) => Promise<Result>,
+  ): Promise<Result> {
+    signal?.throwIfAborted();
+    const closing = new AbortController();
+    const lab = new Lab(project, signal ? AbortSignal.any([signal, closing.signal]) : closing.signal);
+    const aborted = new Promise<never>((_, reject) =>
+      lab.signal.addEventListener('abort', () => reject(lab.signal.reason)),
+    );
+    try {
+      return await Promise.race([work(lab), aborted]);
+    } catch (error) {
+      throw (error as NodeJS.ErrnoException).code === 'ENOSPC'
+        ? new Problem(
+            'unjudged',
+            `There is no room for scratch copies in ${path.dirname(lab.scratch.folder)}.`,
+            'Free some space, or set TMPDIR to another disk.',
+          )
+        : error;
+    } finally {
+      closing.abort();
+      await lab.close([...lab.#sessions]);
+      await lab.scratch.close();
+    }
+  }
+
+  /** From a path in the project to one in a copy. */
+  inCopy(file: string): string {
+    return path.posix.join(this.#folder, file);
+  }
+
+  inProject(file: string): string {
+    return path.posix.relative(`/${this.#folder}`, `/${file}`);
+  }
+
+  /** A copy of the user's repository. */
+  freshCopy(): Copy {
+    this.signal.throwIfAborted();
+    return this.scratch.copy(this.scratch.original);
+  }
+
+  /** Never through a link, which could lead to the user's own file. */
+  write(lane: Lane, file: string, text: string): string {
+    const place = path.join(lane.root, this.inCopy(file));
+    const folder = fs.realpathSync(path.dirname(place));
+    if (!folder.startsWith(lane.root)) {
+      throw new Problem(
+        'usage',
+        `${file} is reached through a link that leaves the project.`,
+        'Run redcheck where the file really is, or leave it out.',
+      );
+    }
+    const { mode } = fs.statSync(place);
+    fs.rmSync(place);
+    fs.writeFileSync(place, text, { mode });
+    return place;
+  }
+
+  /** Runs the project's build, if it has one. Resolves with its output if it fails. */
+  async build(lane: Lane): Promise<string | undefined> {
+    if (!this.project.build) return undefined;
+    this.signal.throwIfAborted();
+    const shell = startShell(lane, this.#folder, this.project.build);
+    return (await shell.ended) === 0 ? undefined : shell.output() || 'It printed nothing.';
+  }
+
+  /** A copy in which the build has run on the user's own sources. */
+  async builtCopy(): Promise<Copy> {
+    const copy = this.freshCopy();
+    const complaint = await this.build(copy);
+    if (complaint === undefined) return copy;
+    throw new Problem(
+      'unjudged',
+      `The build fails with no mutant on: ${this.project.build}\n${complaint}`,
+      'Make it pass, or give another command with --build.',
+    );
+  }
+
+  async open(runner: number, lane: Lane, instrumented: boolean): Promise<Session> {
+    this.signal.throwIfAborted();
+    const session = await this.project.runners[runner]!.open({ lane, instrumented });
+    this.#sessions.add(session);
+    return session;
+  }
+
+  async close(sessions: Session[]): Promise<void> {
+    await Promise.allSettled(
+      sessions.filter((session) => this.#sessions.delete(session)).map((session) => session.close()),
+    );
+  }
+}

@@ -1,0 +1,112 @@
+import type { Copy } from '../host/scratch.ts';
+import { applyPatch, type Patch } from '../model/mutant.ts';
+import type { Verdict } from '../model/result.ts';
+import type { Session } from '../model/runner.ts';
+import type { Trial } from '../model/trial.ts';
+import type { Lab } from './lab.ts';
+import { type Conditions, type Result, Station } from './station.ts';
+import { distrust, type Suite } from './suite.ts';
+import { complaintOf, passed, sameFailure, verdictOf } from './verdict.ts';
+
+export interface Change extends Patch {
+  /** The text of the file that the patch applies to. */
+  original: string;
+}
+
+export type RunPlain = (suite: Suite, trial: Omit<Trial, 'unit'>, conditions?: Conditions) => Promise<Result>;
+
+/** The build, the configuration or the global set-up failed. */
+class Unready extends Error {
+  verdict: Verdict | undefined;
+}
+
+/** Runs tests on the sources as the user has them, with at most one change really written in. */
+export class PatchBench {
+  readonly #lab: Lab;
+  #copy: Copy | undefined;
+
+  constructor(lab: Lab) {
+    this.#lab = lab;
+  }
+
+  async with<Result>(change: Change | undefined, work: (run: RunPlain) => Promise<Result>): Promise<Result> {
+    const lab = this.#lab;
+    const copy = (this.#copy ??= lab.freshCopy());
+    const sessions = new Map<number, Session>();
+    // The build and the global set-up may have written what the tests need, so the lane is repaired only afterwards.
+    const station = new Station(lab, { ...copy, repair: () => false }, (runner) => sessions.get(runner)!);
+    const written = change ? [lab.write(copy, change.file, applyPatch(change.original, change))] : [];
+    const unready = (status: Verdict['status'], reason: string) =>
+      Object.assign(new Unready(reason), { verdict: { status, reason } });
+    try {
+      const complaint = await lab.build(copy);
+      if (complaint !== undefined) throw unready('CompileError', complaint);
+      return await work(async (suite, trial, conditions) => {
+        if (!sessions.has(suite.runner)) {
+          try {
+            sessions.set(suite.runner, await lab.open(suite.runner, copy, false));
+            await sessions.get(suite.runner)!.prepare?.();
+          } catch (error) {
+            throw change && !lab.signal.aborted ? unready('Killed', (error as Error).message) : error;
+          }
+        }
+        return station.run(suite, trial, conditions);
+      });
+    } finally {
+      await station.retire();
+      await lab.close([...sessions.values()]);
+      if (!lab.signal.aborted) for (const paths of [undefined, written]) copy.repair(paths);
+    }
+  }
+
+  /** Nothing if every suite passes. */
+  async judge(change: Change, suites: Suite[]): Promise<Verdict | undefined> {
+    const first = await this.#firstFailure(change, suites, {});
+    if (!first) return undefined;
+    const { suite, result } = first;
+    if (!suite || !result) return first.verdict;
+    const isCertain =
+      result.end === 'unbuildable' ||
+      (result.end === 'finished' && suite.effects.size === 0 && suite.sensitive.size === 0);
+    if (isCertain) return first.verdict;
+
+    const others = suites.slice(suites.indexOf(suite) + 1);
+    const again = await this.#firstFailure(change, [suite], { cold: true, alone: true });
+    if (again?.result && sameFailure(result, again.result)) return again.verdict;
+    // The failure did not repeat, so the tests themselves are in question.
+    const control = await this.with(undefined, (run) => run(suite, trialOf(suite), { cold: true, alone: true }));
+    if (passed(control)) return again?.verdict ?? this.judge(change, others);
+    distrust(suite, control.failures[0]?.test, 'flaky', complaintOf(control));
+    return this.judge(change, [suite, ...others]);
+  }
+
+  async #firstFailure(change: Change, suites: Suite[], conditions: Conditions) {
+    const usable = suites.filter((suite) => hasEvidence(suite));
+    if (usable.length === 0) return undefined;
+    try {
+      return await this.with(change, async (run) => {
+        for (const suite of usable) {
+          const result = await run(
+            suite,
+            trialOf(suite),
+            suite.sensitive.size > 0 ? { ...conditions, cold: true } : conditions,
+          );
+          if (!passed(result)) return { suite, result, verdict: verdictOf(result, suite) };
+        }
+        return undefined;
+      });
+    } catch (error) {
+      if (error instanceof Unready) return { suite: undefined, result: undefined, verdict: error.verdict };
+      throw error;
+    }
+  }
+}
+
+/** Whether a failure of the suite could be held against a mutant. */
+export function hasEvidence({ broken, tests, unreliable }: Suite): boolean {
+  return broken === undefined && (tests.size === 0 || tests.size > unreliable.size);
+}
+
+function trialOf({ unreliable, usual }: Suite): Omit<Trial, 'unit'> {
+  return { excused: [...unreliable], usual };
+}

@@ -1,0 +1,88 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { REACH_FILE } from '../host/lane-files.ts';
+import { surveyTree } from '../host/tree.ts';
+import { Problem } from '../model/problem.ts';
+import type { Notice } from '../model/result.ts';
+import type { Session } from '../model/runner.ts';
+import { survey } from './baseline.ts';
+import type { Job } from './job.ts';
+import type { Lab } from './lab.ts';
+import { PatchBench } from './patches.ts';
+import { mutateAll, type Mutations } from './plan.ts';
+import { Queue } from './queue.ts';
+import { Station } from './station.ts';
+import { newSuite, type Suite } from './suite.ts';
+
+/** What one worker's share of the machine consists of. */
+export interface Post {
+  station: Station;
+  bench: PatchBench;
+}
+
+export interface Prepared extends Mutations {
+  sessions: Session[];
+  suites: Suite[];
+  posts: Post[];
+  /** Mutated files that run where no switch reaches: in the build, the configuration or the global set-up. */
+  outOfReach: Set<string>;
+  notices: Notice[];
+}
+
+export function suitesOf(lab: Lab, sessions: Session[]): Suite[] {
+  const suites = sessions.flatMap(({ units }, runner) => units.map((unit) => newSuite(unit, runner)));
+  if (suites.length > 0) return suites;
+  const names = [...new Set(lab.project.runners.map(({ name }) => name))].join(' and ');
+  throw new Problem(
+    'unjudged',
+    `No tests: ${names} finds no test file here.`,
+    'Write a test, or run redcheck in the folder where the tests run.',
+  );
+}
+
+/** Instruments a copy of the project, gives each worker its own, and runs the tests with no mutant on. */
+export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
+  const { runners, build } = job.project;
+  const template = await lab.builtCopy();
+  const sessions = await Promise.all(runners.map((_, runner) => lab.open(runner, template, true)));
+  const suites = suitesOf(lab, sessions);
+  const notices = sessions.flatMap((session) => session.notices ?? []);
+  const testFiles = sessions.flatMap(({ units, supportFiles }) => [
+    ...units.flatMap(({ files }) => files),
+    ...supportFiles,
+  ]);
+  const mutations = mutateAll(job.targets(new Set(testFiles.map((file) => lab.inProject(file)))), build !== undefined);
+  const { files } = mutations;
+  if (files.length === 0) return { ...mutations, sessions, suites: [], posts: [], outOfReach: new Set(), notices };
+
+  for (const { target, instrumented } of files) lab.write(template, target.file, instrumented);
+  const switchable = runners.some(({ patchesOnly }) => !patchesOnly) && (await lab.build(template)) === undefined;
+  if (!switchable && runners.some(({ patchesOnly }) => !patchesOnly)) {
+    notices.push({
+      message: 'The build rejects instrumented code, so each mutant is built as a real patch, which is slow.',
+    });
+  }
+  for (const suite of suites) if (!switchable || runners[suite.runner]!.patchesOnly) suite.depth = 'none';
+  if (switchable) for (const session of sessions) await session.prepare?.();
+
+  const fileOf = (site: number) => files.findLast(({ firstNumber }) => firstNumber <= site)!.target.file;
+  const reachedEarly = fs.readFileSync(path.join(template.folder, REACH_FILE), { encoding: 'utf8', flag: 'a+' });
+  const outOfReach = new Set([
+    ...(reachedEarly.match(/^\d+/gm) ?? []).map(Number).map(fileOf),
+    ...sessions.flatMap(({ configFiles = [] }) => configFiles.map((file) => lab.inProject(file))),
+  ]);
+
+  const tree = switchable ? surveyTree(template.root) : new Map();
+  const posts = Array.from({ length: Math.min(job.concurrency, mutations.mutants.length) }, () => ({
+    station: new Station(lab, lab.scratch.copy(tree), (runner) => sessions[runner]!),
+    bench: new PatchBench(lab),
+  }));
+  const mutated = new Set(files.map(({ target }) => target.file));
+  let done = 0;
+  job.onProgress?.({ phase: 'baseline', done, total: suites.length });
+  await Queue.share(suites, posts, async (suite, post) => {
+    await survey(suite, { ...post, lab, fileOf, mutated });
+    job.onProgress?.({ phase: 'baseline', done: ++done, total: suites.length });
+  });
+  return { ...mutations, sessions, suites, posts, outOfReach, notices };
+}

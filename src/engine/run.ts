@@ -1,0 +1,171 @@
+import path from 'node:path';
+import type { Mutant } from '../model/mutant.ts';
+import type { Judged, Notice, RunResult, Verdict } from '../model/result.ts';
+import type { Job } from './job.ts';
+import { Lab } from './lab.ts';
+import { hasEvidence } from './patches.ts';
+import { fitting, Guide } from './plan.ts';
+import { prepare, type Prepared } from './preparation.ts';
+import { Queue } from './queue.ts';
+import type { Suite } from './suite.ts';
+import { trySwitches } from './trials.ts';
+
+/** Mutates a project and judges every mutant. */
+export function mutationRun(job: Job): Promise<RunResult> {
+  const began = performance.now();
+  job.onProgress?.({ phase: 'preparing' });
+  return Lab.use(job.project, job.signal, async (lab) => {
+    const prepared = await prepare(lab, job);
+    const { suites, files, skipped } = prepared;
+    const mutants = fitting(prepared.mutants, suites);
+    const guide = new Guide(suites);
+    const verdicts = await judgeAll(
+      mutants.filter(({ setAside }) => !setAside),
+      { lab, job, prepared, guide },
+    );
+    const reachOf = reachFinder(guide);
+    return {
+      sources: files.map(({ target: { file, text, language } }) => ({
+        file,
+        text,
+        language: language.extensions[path.extname(file).slice(1).toLowerCase()] ?? 'text',
+      })),
+      mutants: mutants.map((mutant): Judged => ({
+        ...mutant,
+        ...reachOf(mutant),
+        ...concluded(mutant, verdicts.get(mutant)),
+      })),
+      tests: suites.flatMap(({ tests }) => [...tests.values()].map(({ test }) => test)),
+      brokenFiles: suites.flatMap(({ broken, unit }) =>
+        broken === undefined ? [] : [{ file: lab.inProject(unit.files[0]!), message: broken }],
+      ),
+      skipped,
+      notices: [...prepared.notices, ...noticesOf(lab, prepared)],
+      milliseconds: performance.now() - began,
+    };
+  });
+}
+
+interface Context {
+  lab: Lab;
+  job: Job;
+  prepared: Prepared;
+  guide: Guide;
+}
+
+/** By switches first, then by real patches where only those can tell, then by the type checker. */
+async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant, Verdict>> {
+  const { job, prepared, guide } = context;
+  const { posts, files } = prepared;
+  const patchSuites = (mutant: Mutant) => suitesNeedingPatch(mutant, context);
+  const switched = mutants.filter((mutant) => guide.reaching(mutant).length > 0);
+  const total = mutants.filter((mutant) => guide.reaching(mutant).length > 0 || patchSuites(mutant).length > 0).length;
+  const [done, survived] = [new Set<Mutant>(), new Set<Mutant>()];
+  const report = (mutant: Mutant, detected: boolean) => {
+    done.add(mutant);
+    survived[detected ? 'delete' : 'add'](mutant);
+    job.onProgress?.({ phase: 'mutants', done: done.size, total, survived: survived.size });
+  };
+
+  const stations = posts.map(({ station }) => station);
+  const detections = await trySwitches(switched, stations, guide, (mutant, detected) => {
+    if (detected || patchSuites(mutant).length === 0) report(mutant, detected);
+  });
+  const verdicts = new Map([...detections].map(([mutant, { verdict }]) => [mutant, verdict]));
+  const undetected = () => mutants.filter((mutant) => !verdicts.has(mutant));
+  await Promise.all(stations.map((station) => station.retire()));
+
+  const originals = new Map(files.map(({ target }) => [target.file, target.text]));
+  const patched = undetected().filter((mutant) => patchSuites(mutant).length > 0);
+  await Queue.share(patched, posts, async (mutant, { bench }) => {
+    const verdict = await bench.judge({ ...mutant, original: originals.get(mutant.file)! }, patchSuites(mutant));
+    if (verdict) verdicts.set(mutant, verdict);
+    report(mutant, verdict !== undefined);
+  });
+
+  for (const [mutant, reason] of await rejectedByCompiler(undetected(), context)) {
+    verdicts.set(mutant, { status: 'CompileError', reason });
+  }
+  for (const mutant of undetected())
+    verdicts.set(mutant, unnoticed(mutant, guide.reaching(mutant), patchSuites(mutant)));
+  return verdicts;
+}
+
+function suitesNeedingPatch(mutant: Mutant, { prepared: { suites, outOfReach } }: Context): Suite[] {
+  if (!mutant.switch || outOfReach.has(mutant.file)) return suites.filter(hasEvidence);
+  return suites.filter(
+    (suite) => (suite.needsPatchesOf === 'all' || suite.needsPatchesOf?.has(mutant.file)) && hasEvidence(suite),
+  );
+}
+
+async function rejectedByCompiler(mutants: Mutant[], { lab, job, prepared }: Context): Promise<[Mutant, string][]> {
+  const wanted = job.checkTypes || prepared.sessions.some(({ checksTypes }) => checksTypes);
+  if (!wanted || !job.typeCheck || mutants.length === 0) return [];
+  const patches = mutants.map(({ file, start, end, replacement }) => ({
+    file: lab.inCopy(file),
+    start,
+    end,
+    replacement,
+  }));
+  const complaints = await job.typeCheck(await lab.builtCopy(), patches);
+  return mutants.flatMap((mutant, index) => (complaints[index] === undefined ? [] : [[mutant, complaints[index]]]));
+}
+
+/** With no evidence there is no survivor either. */
+function unnoticed(mutant: Mutant, reaching: Suite[], patched: Suite[]): Verdict {
+  const site = mutant.switch?.site ?? -1;
+  const isWitness = (suite: Suite) =>
+    hasEvidence(suite) &&
+    (suite.loadSites.has(site) || suite.reach.get(site)!.some(({ test }) => test.state === 'passing'));
+  if (reaching.some(isWitness)) return { status: 'Survived' };
+  if (patched.some(({ depth }) => depth === 'none') || (!mutant.switch && patched.length > 0))
+    return { status: 'Survived' };
+  if (reaching.length === 0 && mutant.switch) return { status: 'NoCoverage' };
+  return { status: 'RuntimeError', reason: 'Only tests that fail or flake with no mutant on could judge it.' };
+}
+
+function concluded({ setAside, arid }: Mutant, verdict: Verdict | undefined): Verdict {
+  if (!verdict) return { status: 'Ignored', reason: setAside };
+  return arid && (verdict.status === 'Survived' || verdict.status === 'NoCoverage')
+    ? { status: 'Ignored', reason: arid }
+    : verdict;
+}
+
+function reachFinder(guide: Guide): (mutant: Mutant) => Pick<Judged, 'reachedBy' | 'loadTime'> {
+  const bySite = new Map<number, Pick<Judged, 'reachedBy' | 'loadTime'>>();
+  return (mutant) => {
+    const site = mutant.switch?.site ?? -1;
+    if (!bySite.has(site)) {
+      const suites = guide.reaching(mutant);
+      const reachedBy = suites.flatMap(({ reach }) => reach.get(site)!.map(({ test }) => test.id));
+      bySite.set(site, { reachedBy, loadTime: suites.some(({ loadSites }) => loadSites.has(site)) });
+    }
+    return bySite.get(site)!;
+  };
+}
+
+function noticesOf(lab: Lab, { suites }: Prepared): Notice[] {
+  const notices: Notice[] = [];
+  const usable = suites.filter(hasEvidence);
+  const name = (chosen: Suite[], what: string) => {
+    const files = chosen.map(({ unit }) => lab.inProject(unit.files[0]!));
+    const more = files.length > 3 ? ` and ${files.length - 3} more` : '';
+    if (files.length > 0) notices.push({ message: `${what}: ${files.slice(0, 3).join(', ')}${more}` });
+  };
+  name(
+    usable.filter(({ depth }) => depth === 'restart'),
+    'Slower, since these tests need a new process for each mutant',
+  );
+  name(
+    usable.filter(({ needsPatchesOf, runner }) => needsPatchesOf && !lab.project.runners[runner]!.patchesOnly),
+    'Slower, since these tests look at the text of the sources and need real patches',
+  );
+  if (usable.length > 0 && usable.every(({ reach, needsPatchesOf }) => reach.size === 0 && !needsPatchesOf)) {
+    notices.push({
+      message: 'The tests never loaded the mutated sources.',
+      remedy:
+        'If they import built output, give the command that builds it with --build. Otherwise name the files that they test.',
+    });
+  }
+  return notices;
+}

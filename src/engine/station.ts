@@ -1,0 +1,95 @@
+import type { Copy } from '../host/scratch.ts';
+import type { Session, Worker } from '../model/runner.ts';
+import type { Observation, Trial } from '../model/trial.ts';
+import type { Lab } from './lab.ts';
+import type { Suite } from './suite.ts';
+
+export interface Conditions {
+  /** In a process of its own. */
+  cold?: boolean;
+  /** While no other trial is using anything outside its lane. */
+  alone?: boolean;
+}
+
+export interface Result extends Observation {
+  /** The worker that ran it. A later control vouches for the trial only if it runs in the same one. */
+  worker: object;
+  /** The worker had run nothing before, so nothing can have polluted it. */
+  pristine: boolean;
+}
+
+/** Each runner and environment needs a worker of its own, and each holds its dependencies in memory. */
+const MOST_WORKERS = 3;
+const BASELINE_LIMIT = 20 * 60_000;
+
+/** The clock is only a backstop. A warm worker gets little time, since a cold one will give the second opinion. */
+function limitFor(suite: Suite, trial: Omit<Trial, 'unit'>, hasty: boolean): number {
+  if (!trial.usual) return BASELINE_LIMIT;
+  return hasty ? 2000 + 5 * suite.milliseconds : 12_000 + 5 * Math.max(suite.milliseconds, suite.usual.milliseconds);
+}
+
+/** A lane and the workers in it. It runs one trial at a time, and leaves the lane as it found it. */
+export class Station {
+  readonly #lab: Lab;
+  readonly #copy: Copy;
+  readonly #sessionOf: (runner: number) => Session;
+  /** The most recently used comes last. */
+  readonly #warm = new Map<string, { worker: Worker; suites: Set<Suite> }>();
+
+  constructor(lab: Lab, copy: Copy, sessionOf: (runner: number) => Session) {
+    this.#lab = lab;
+    this.#copy = copy;
+    this.#sessionOf = sessionOf;
+  }
+
+  run(suite: Suite, trial: Omit<Trial, 'unit'>, conditions: Conditions = {}): Promise<Result> {
+    const work = () => this.#run(suite, trial, conditions.cold ?? suite.depth !== 'reload');
+    const { outside } = this.#lab;
+    if (conditions.alone || suite.effects.has('shared')) return outside.alone(work);
+    return suite.effects.has('process') || !trial.usual ? outside.together(work) : work();
+  }
+
+  /** The worker that would run the suite's next warm trial, if it has started. */
+  workerFor(suite: Suite): object | undefined {
+    return this.#warm.get(keyOf(suite))?.worker;
+  }
+
+  /** Ends the suite's warm worker, or all of them. */
+  async retire(suite?: Suite): Promise<void> {
+    await Promise.all((suite ? [keyOf(suite)] : [...this.#warm.keys()]).map((key) => this.#retire(key)));
+  }
+
+  async #retire(key: string): Promise<void> {
+    const { worker } = this.#warm.get(key) ?? {};
+    this.#warm.delete(key);
+    await worker?.stop();
+  }
+
+  async #run(suite: Suite, trial: Omit<Trial, 'unit'>, cold: boolean): Promise<Result> {
+    this.#lab.signal.throwIfAborted();
+    const key = keyOf(suite);
+    const { worker, suites } = (cold ? undefined : this.#warm.get(key)) ?? {
+      worker: this.#sessionOf(suite.runner).startWorker({ lane: this.#copy, group: suite.unit.group, warm: !cold }),
+      suites: new Set<Suite>(),
+    };
+    if (!cold) {
+      this.#warm.delete(key);
+      this.#warm.set(key, { worker, suites });
+      if (this.#warm.size > MOST_WORKERS) await this.#retire(this.#warm.keys().next().value!);
+    }
+    const pristine = suites.size === 0;
+    const hasty = suites.has(suite) && !suite.effects.has('process');
+    suites.add(suite);
+
+    const observation = await worker.run({ ...trial, unit: suite.unit.id }, limitFor(suite, trial, hasty));
+    this.#lab.signal.throwIfAborted();
+    if (cold) await worker.stop();
+    else if (observation.spoiled) await this.#retire(key);
+    const { effects, written } = observation;
+    const lostFolder = effects.includes('process') ? this.#copy.repair() : false;
+    if ((written && this.#copy.repair(written)) || lostFolder) await this.retire();
+    return Object.assign(observation, { worker, pristine });
+  }
+}
+
+const keyOf = ({ runner, unit }: Suite) => `${runner} ${unit.group}`;

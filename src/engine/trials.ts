@@ -1,0 +1,52 @@
+import type { Mutant } from '../model/mutant.ts';
+import { Controls } from './controls.ts';
+import { type Detection, judge } from './judge.ts';
+import type { Guide } from './plan.ts';
+import { Queue } from './queue.ts';
+import type { Station } from './station.ts';
+import type { Suite } from './suite.ts';
+
+/** Effects that can make a test flaky. */
+const FICKLE = ['chance', 'process', 'shared'] as const;
+
+function isDiscredited({ suite, position }: Detection): boolean {
+  return suite.broken !== undefined || (position !== undefined && suite.unreliable.has(position));
+}
+
+/** Judges mutants by their switches, again and again until no kill is in doubt. Those not in the answer survive. */
+export async function trySwitches(
+  mutants: Mutant[],
+  stations: Station[],
+  guide: Guide,
+  onJudged: (mutant: Mutant, detected: boolean) => void,
+): Promise<Map<Mutant, Detection>> {
+  const detections = new Map<Mutant, Detection>();
+  const doubted = new Set<Mutant>();
+  const vetted = new Set<Suite>();
+  const doubt = (kills: Mutant[]) => kills.forEach((mutant) => doubted.add(mutant));
+  const courts = stations.map((station) => ({ station, guide, controls: new Controls(station, doubt) }));
+
+  for (let round = 0, open = mutants; open.length > 0; round++) {
+    await Queue.share(open, courts, async (mutant, court) => {
+      // A worker that keeps being lost before its control would keep its kills in doubt for ever.
+      if (round > 1) await court.station.retire();
+      const detection = await judge(mutant, court, round > 0);
+      if (detection) detections.set(mutant, detection);
+      else detections.delete(mutant);
+      onJudged(mutant, detection !== undefined);
+    });
+    await Promise.all(courts.map(({ controls }) => controls.settleAll()));
+
+    const killers = new Set([...detections.values()].map(({ suite }) => suite));
+    const fickle = [...killers].filter(
+      (suite) => !vetted.has(suite) && (suite.suspect || FICKLE.some((effect) => suite.effects.has(effect))),
+    );
+    for (const suite of fickle) vetted.add(suite);
+    await Queue.share(fickle, courts, (suite, { controls }) => controls.vet(suite));
+
+    for (const [mutant, detection] of detections) if (isDiscredited(detection)) doubted.add(mutant);
+    open = mutants.filter((mutant) => doubted.has(mutant));
+    doubted.clear();
+  }
+  return detections;
+}

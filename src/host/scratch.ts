@@ -1,0 +1,160 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Lane } from '../model/runner.ts';
+import { LANE_VARIABLE, PIDS_FILE, SCRATCH_NAME } from './lane-files.ts';
+import { belongsTo, isAlive, killGroup, stopProcessesIn } from './process.ts';
+import { type Entry, isInside, layOut, remove, repair, surveyTree, type Tree } from './tree.ts';
+
+/** Toolchains look for these under the home folder, and would fetch everything again. */
+const TOOLCHAIN_CACHES = {
+  GOCACHE: '.cache/go-build',
+  GOPATH: 'go',
+  GOENV: '.config/go/env',
+  NUGET_PACKAGES: '.nuget/packages',
+  COREPACK_HOME: '.cache/node/corepack',
+  PLAYWRIGHT_BROWSERS_PATH: '.cache/ms-playwright',
+};
+/** These would lead back to the user's home, or tell a runner that it is inside another. */
+const WITHHELD =
+  /^(XDG_(CONFIG|DATA|STATE|CACHE)_HOME|npm_(?!config_|execpath|node_execpath).*|npm_config_local_prefix|INIT_CWD|VITEST.*|JEST_WORKER_ID|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|GIT_(DIR|WORK_TREE|INDEX_FILE))$/;
+/** Compilers' caches in the temporary folder, which hold nothing of a test's. */
+const COMPILER_CACHE = /^(tsx-|jest|node-compile-cache|v8-compile-cache|go-build)/;
+
+/** A lane, with what is needed to keep it as it was laid. */
+export interface Copy extends Lane {
+  /**
+   * Undoes what a trial did to the given paths, or to anything if none are given.
+   * True if a folder had to be made anew, so that a process which was in it is lost.
+   */
+  repair(written?: string[]): boolean;
+}
+
+/** The scratch folder of one run. */
+export class Scratch {
+  readonly folder: string;
+  readonly #root: string;
+  #lanes = 0;
+  #original: Tree | undefined;
+
+  constructor(root: string) {
+    const temporary = fs.realpathSync(os.tmpdir());
+    sweep(temporary);
+    this.#root = root;
+    this.folder = fs.mkdtempSync(path.join(temporary, `redcheck-${process.pid}-`));
+    fs.mkdirSync(path.join(this.folder, 'cache'));
+  }
+
+  /** The user's repository as it was when it was first asked for. */
+  get original(): Tree {
+    return (this.#original ??= surveyTree(this.#root));
+  }
+
+  /** Lays a new lane. The names of all lanes are of one length, so that text made for one can serve another. */
+  copy(tree: Tree): Copy {
+    const folder = path.join(this.folder, `${this.#lanes++}`.padStart(3, '0'));
+    const [nearest, next] = modulesAbove(this.#root);
+    const holder: Tree = new Map([[path.basename(this.#root) || 'project', tree]]);
+    const root = path.join(folder, 'repo', ...holder.keys());
+    const whole: Tree = new Map([
+      ['repo', holder],
+      ['home', new Map()],
+      ['tmp', new Map()],
+    ]);
+    if (nearest) holder.set('node_modules', { link: nearest });
+    if (next) whole.set('node_modules', { link: next });
+    layOut(whole, folder);
+    const lane = {
+      folder,
+      root,
+      cache: path.join(this.folder, 'cache'),
+      env: environmentFor(folder, root, this.#root),
+    };
+    return { ...lane, repair: repairer(whole, folder) };
+  }
+
+  async close(): Promise<void> {
+    await stopProcessesIn(this.folder);
+    remove(this.folder);
+  }
+}
+
+function modulesAbove(root: string): string[] {
+  const parent = path.dirname(root);
+  if (parent === root) return [];
+  const modules = path.join(parent, 'node_modules');
+  return [...(fs.existsSync(modules) ? [modules] : []), ...modulesAbove(parent)];
+}
+
+function environmentFor(folder: string, root: string, original: string): Lane['env'] {
+  const [home, temporary] = [path.join(folder, 'home'), path.join(folder, 'tmp')];
+  const caches = Object.entries(TOOLCHAIN_CACHES).map(([name, place]) => [name, path.join(os.homedir(), place)]);
+  const inherited = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
+  const env: Lane['env'] = Object.fromEntries([...caches, ...inherited]);
+  const search = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const programs = [path.join(root, 'node_modules'), ...modulesAbove(original)].map((place) =>
+    path.join(place, '.bin'),
+  );
+  return {
+    ...env,
+    [search]: [...programs, env[search]].join(path.delimiter),
+    HOME: home,
+    USERPROFILE: home,
+    ...(process.platform === 'win32' && { APPDATA: home, LOCALAPPDATA: home }),
+    TMPDIR: temporary,
+    TEMP: temporary,
+    TMP: temporary,
+    PWD: undefined,
+    // Runners then write no snapshots and start no watcher.
+    CI: 'true',
+    npm_config_update_notifier: 'false',
+    [LANE_VARIABLE]: folder,
+  };
+}
+
+function repairer(whole: Tree, folder: string): Copy['repair'] {
+  let cleanSince = Date.now();
+  const temporary = path.join(folder, 'tmp');
+  return (written) => {
+    const named = new Set(written);
+    const isChanged = (file: string, { ctimeMs }: fs.Stats) => named.has(file) || Math.floor(ctimeMs) > cleanSince;
+    const everything = [...whole.keys()].map((name) => path.join(folder, name));
+    const places = (written ?? everything)
+      .filter((file) => isInside(folder, file))
+      .flatMap((file) => {
+        if (file === folder) return everything;
+        if (file !== temporary) return [file];
+        fs.mkdirSync(temporary, { recursive: true });
+        return fs.readdirSync(temporary).map((name) => path.join(temporary, name));
+      });
+    const relaid = places.flatMap((file) => {
+      // Down to the first step that is not an intact folder of the tree.
+      let [entry, place]: [Entry | undefined, string] = [whole, folder];
+      for (const name of path.relative(folder, file).split(path.sep)) {
+        if (!(entry instanceof Map) || !fs.lstatSync(place, { throwIfNoEntry: false })?.isDirectory()) break;
+        if (place === temporary && COMPILER_CACHE.test(name)) return [];
+        if (path.basename(place) === 'node_modules' && name.startsWith('.')) return [];
+        [entry, place] = [entry.get(name), path.join(place, name)];
+      }
+      return repair(entry, place, isChanged);
+    });
+    if (!written) cleanSince = Date.now();
+    return relaid.some((place) => fs.lstatSync(place).isDirectory());
+  };
+}
+
+/** Clears what runs that were killed have left: their processes, then their copies. */
+function sweep(temporary: string): void {
+  for (const name of fs.readdirSync(temporary)) {
+    const owner = SCRATCH_NAME.exec(name)?.[1];
+    if (!owner || isAlive(Number(owner))) continue;
+    const scratch = path.join(temporary, name);
+    try {
+      const pids = fs.readFileSync(path.join(scratch, PIDS_FILE), { encoding: 'utf8', flag: 'a+' });
+      for (const pid of pids.split('\n').map(Number)) if (pid && belongsTo(pid, scratch)) killGroup(pid);
+      remove(scratch);
+    } catch {
+      // It is another user's, or another run is clearing it.
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import path from 'node:path';
+import type { Lane } from '../model/runner.ts';
+import { type Started, startProcess } from './process.ts';
+
+/** Starts a command as a package's script would be started, in a folder of the lane's copy. */
+export function startShell(lane: Lane, folder: string, command: string): Started {
+  const cwd = path.join(lane.root, folder);
+  const search = Object.keys(lane.env).find((name) => name.toUpperCase() === 'PATH')!;
+  const env = {
+    ...lane.env,
+    [search]: `${path.join(cwd, 'node_modules', '.bin')}${path.delimiter}${lane.env[search]}`,
+  };
+  return startProcess(lane, command, [], { cwd, env, shell: true });
+}
