@@ -100,7 +100,7 @@ function reloadingLoader(): Loader {
     const files = nativeUrls().flatMap((url) =>
       url.startsWith('file:') && !loadedBefore.has(url) ? fileURLToPath(url) : [],
     );
-    const escaped = files.find((file) => isProjectFile(file) && !file.endsWith('.wasm'));
+    const escaped = files.find((file) => isProjectFile(file) && !/\.(json|wasm)$/.test(file));
     if (escaped) obstacle ??= `a dependency imports ${escaped}`;
   }
 
