@@ -1,24 +1,24 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, relative, sep } from 'node:path';
-import type { Invocation, SessionOptions } from '../model/runner.ts';
+import type { Invocation, Lane, Session, SessionOptions } from '../model/runner.ts';
 import { isProjectFile } from '../probe/loader/dependencies.ts';
 import { INTERNALS_FLAG } from '../probe/loader/internals.ts';
 import { commandLineIn, type NodeSetup, type Preload } from '../probe/loader/preloads.ts';
+import type { NodeOptions } from './node-process.ts';
+import { forkWorker } from './node-worker.ts';
 
 export interface Flag {
   name: string;
   value?: string;
 }
 
-/** How to start a worker for a runner that runs in the project's own `node` process. */
+/** The project's own `node` command, for a runner that runs in it. */
 export interface NodeCommand {
-  nodeArgs: string[];
   env: Record<string, string>;
-  setup: Pick<NodeSetup, 'execArgv' | 'preloads'>;
-  /** The project's own preloaded files, relative to the root of the copy. */
-  supportFiles: string[];
-  checksTypes: boolean;
+  start(lane: Lane): Omit<NodeOptions, 'entry'>;
+  /** `units` are absolute files. `setup` goes to the worker along with a `NodeSetup`. */
+  session(entry: string, units: string[][], setup: object): Session;
 }
 
 const ALIASES: Record<string, string> = {
@@ -104,14 +104,34 @@ export function nodeCommand(
       .map((word) => JSON.stringify(word))
       .join(' ');
   if (instrumented) Object.assign(env, { TS_NODE_TRANSPILE_ONLY: 'true', TS_NODE_TYPE_CHECK: 'false' });
-  return {
-    nodeArgs: [INTERNALS_FLAG, ...wordsOf(given)],
+  // Babel would write its cache among the project's real dependencies.
+  env.BABEL_DISABLE_CACHE = '1';
+  const execArgv = [...inherited.filter((flag) => heldBack.includes(flag)), ...given].map(wordOf);
+  const preloads = heldBack.map(({ name, value = '' }) => ({ by: name.slice(2) as Preload['by'], specifier: value }));
+
+  const start: NodeCommand['start'] = (own) => ({
+    lane: own,
+    cwd: join(own.root, invocation.folder),
     env,
-    setup: {
-      execArgv: [...inherited.filter((flag) => heldBack.includes(flag)), ...given].map(wordOf),
-      preloads: heldBack.map(({ name, value = '' }) => ({ by: name.slice(2) as Preload['by'], specifier: value })),
-    },
-    supportFiles: modules.flatMap((name) => projectFileOf(name, folder) ?? []).map((file) => inCopy(lane.root, file)),
-    checksTypes: checksTypes(modules, folder, invocation.env),
+    nodeArgs: [INTERNALS_FLAG, ...wordsOf(given)],
+  });
+  const session: NodeCommand['session'] = (entry, fileLists, setup) => {
+    const units = fileLists.map((list) => {
+      const files = list.map((file) => inCopy(lane.root, file));
+      return { id: files.length === 1 ? files[0]! : 'suite', files, group: '' };
+    });
+    return {
+      units,
+      supportFiles: modules.flatMap((name) => projectFileOf(name, folder) ?? []).map((file) => inCopy(lane.root, file)),
+      checksTypes: checksTypes(modules, folder, invocation.env),
+      startWorker({ lane: own, warm }) {
+        const options = start(own);
+        const files = Object.fromEntries(units.map((unit) => [unit.id, unit.files.map((file) => join(own.root, file))]));
+        const common: NodeSetup = { folder: options.cwd, files, execArgv, preloads };
+        return forkWorker({ ...options, entry, warm, setup: { ...setup, ...common } });
+      },
+      async close() {},
+    };
   };
+  return { env, start, session };
 }

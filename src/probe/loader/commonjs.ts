@@ -1,12 +1,13 @@
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Compiled, compileModule, compileScript, knowledgeOfFiles, MOST_FILES } from './compiled.ts';
-import { CommonJs, type CommonModule, Dependencies, isProjectFile } from './dependencies.ts';
+import { CommonJs, type CommonModule, Dependencies, isProjectFile, type KeepChanges } from './dependencies.ts';
 import type { EsModules } from './es-modules.ts';
 import { internal, stripTypes } from './internals.ts';
 
 export interface CommonJsOptions {
   esModules: EsModules;
+  keepChanges: KeepChanges;
   imported(specifier: string): void;
   compiled(file: string, compiled: Compiled): void;
 }
@@ -42,7 +43,7 @@ function compile(file: string, input: string, declaredFormat = ''): Compiled {
  * Makes `require` evaluate the project's files from cached functions. Node's own loader still finds them, caches them
  * and handles cycles, so `require.cache` and the libraries that hook `require` behave as ever.
  */
-export function reloadCommonJs({ esModules, imported, compiled: noteCompiled }: CommonJsOptions): CommonJsReloader {
+export function reloadCommonJs({ esModules, keepChanges, imported, compiled: noteCompiled }: CommonJsOptions): CommonJsReloader {
   const { _load, _resolveFilename, wrap, prototype } = CommonJs;
   const { load, _compile } = prototype;
   const { makeRequireFunction } = internal<{ makeRequireFunction(module: CommonModule): unknown }>('modules/helpers');
@@ -51,8 +52,8 @@ export function reloadCommonJs({ esModules, imported, compiled: noteCompiled }: 
   const resolutions = new Map<string, string>();
   const handlers = new WeakMap<CommonModule, unknown>();
   const compilers = new WeakSet<object>();
-  const dependencies = new Dependencies();
-  const keepOwnHooks = dependencies.watchHooks();
+  const dependencies = new Dependencies(keepChanges);
+  const keepOwnHooks = dependencies.watchSetUp();
   const isWrapped = () => CommonJs.wrap !== wrap || CommonJs.wrapper.join() !== wrapper;
 
   function evaluate(module: CommonModule, file: string, compiled: Compiled): unknown {

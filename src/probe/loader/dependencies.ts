@@ -31,6 +31,9 @@ export const isProjectFile = (file: string) =>
 /** Nothing for a package that builds its exports anew in a getter. */
 const exportsOf = (module: CommonModule): unknown => Object.getOwnPropertyDescriptor(module, 'exports')?.value;
 
+/** Returns a function that keeps, for all later trials, what has been done to the process in the meantime. */
+export type KeepChanges = () => () => void;
+
 type Hooks = Map<object, Record<string, unknown>>;
 
 function currentHooks(): Hooks {
@@ -57,7 +60,10 @@ export class Dependencies {
   readonly #importedMark = internal<{ kIsCachedByESMLoader: symbol }>('modules/cjs/loader').kIsCachedByESMLoader;
   readonly #hooks = currentHooks();
 
-  constructor() {
+  readonly #keepChanges: KeepChanges;
+
+  constructor(keepChanges: KeepChanges) {
+    this.#keepChanges = keepChanges;
     for (const module of Object.values(CommonJs._cache)) if (module) this.#genuine.add(module);
     this.restore();
   }
@@ -78,21 +84,23 @@ export class Dependencies {
   }
 
   load(module: CommonModule, file: string, load: () => void): void {
-    const keepHooks = this.#loading.length === 0 ? this.watchHooks() : undefined;
+    const keep = this.#loading.length === 0 ? this.watchSetUp() : undefined;
     this.#loading.push(file);
     try {
       load();
       this.#genuine.add(module);
     } finally {
       this.#loading.pop();
-      if (!this.#reloaded.has(file)) keepHooks?.();
+      if (!this.#reloaded.has(file)) keep?.();
     }
   }
 
-  /** Returns a function that keeps, for all later trials, the hooks that have been set in the meantime. */
-  watchHooks(): () => void {
+  /** Returns a function that keeps, for all later trials, the hooks and globals that have been set meanwhile. */
+  watchSetUp(): () => void {
     const before = currentHooks();
+    const keepChanges = this.#keepChanges();
     return () => {
+      keepChanges();
       for (const [owner, hooks] of currentHooks()) {
         for (const [name, hook] of Object.entries(hooks)) {
           if (hook !== before.get(owner)?.[name]) this.#hooks.get(owner)![name] = hook;

@@ -228,9 +228,9 @@ export class EsModules {
     const load: Leaf['load'] = (mayWait) => {
       const known = this.#namespaces.get(url);
       if (known) return file && dependencies.isReloaded(file) ? namespaceOfExports(CommonJs._load(file)) : known;
-      const keepHooks = dependencies.watchHooks();
+      const keepSetUp = dependencies.watchSetUp();
       const keep = (namespace: Namespace) => {
-        keepHooks();
+        keepSetUp();
         this.#namespaces.set(url, namespace);
         return namespace;
       };

@@ -1,5 +1,6 @@
 import Module from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Probe } from '../probe.ts';
 import { reloadCommonJs } from './commonjs.ts';
 import type { Compiled } from './compiled.ts';
 import { CommonJs, isProjectFile } from './dependencies.ts';
@@ -78,7 +79,7 @@ function registerHooksOnce(): void {
   Module.syncBuiltinESMExports();
 }
 
-function reloadingLoader(): Loader {
+function reloadingLoader({ surroundings }: Probe): Loader {
   const compilations = new Map<string, WeakRef<Compiled>>();
   let listener: (specifier: string) => void = nothing;
   let obstacle: string | undefined;
@@ -87,7 +88,7 @@ function reloadingLoader(): Loader {
     compiled: (file: string, compiled: Compiled) => void compilations.set(file, new WeakRef(compiled)),
   };
   const esModules: EsModules = new EsModules({ ...shared, dependencies: () => dependencies });
-  const { dependencies, noteCompilers } = reloadCommonJs({ ...shared, esModules });
+  const { dependencies, noteCompilers } = reloadCommonJs({ ...shared, esModules, keepChanges: () => surroundings.keepChanges() });
   const { loadCache } = esmLoader();
   const nativeUrls = () => [...Map.prototype.keys.call(loadCache)] as string[];
   const loadedBefore = new Set(nativeUrls());
@@ -130,4 +131,4 @@ function reloadingLoader(): Loader {
   };
 }
 
-export const createLoader = (warm: boolean): Loader => (warm ? reloadingLoader() : nativeLoader());
+export const createLoader = (probe: Probe): Loader => (probe.warm ? reloadingLoader(probe) : nativeLoader());

@@ -11,9 +11,10 @@ export interface Preload {
 
 /** What a worker needs to pass for the project's own `node` command. */
 export interface NodeSetup {
-  warm: boolean;
   /** The package's folder in the lane. */
   folder: string;
+  /** The files of each unit in the lane, in the order of loading. */
+  files: Record<string, string[]>;
   /** The flags as the project gives them, which the processes that tests fork inherit. */
   execArgv: string[];
   /** Held back from the worker's command line, since they have to see the mutant. */

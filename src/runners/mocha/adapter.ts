@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import type { Adapter, TrialEvents } from '../../probe/adapter.ts';
+import { announceExit, runOut } from '../../probe/loader/ending.ts';
 import { createLoader } from '../../probe/loader/loader.ts';
 import { type NodeSetup, preload, reportLoadError } from '../../probe/loader/preloads.ts';
+import type { Probe } from '../../probe/probe.ts';
 import { installedMocha, type Mocha, type MochaRunner } from './installation.ts';
 import { observe, type Observer, type Watch } from './observer.ts';
 
 export interface MochaSetup extends NodeSetup {
   args: string[];
-  /** The files of each unit in Mocha's order, relative to the package. */
-  units: Record<string, string[]>;
   parallel: boolean;
 }
 
@@ -30,10 +30,29 @@ function notePlainFiles({ suite }: Mocha, plain: Set<string>): void {
   });
 }
 
-export function mochaAdapter(setup: MochaSetup): Adapter {
+/** Mocha reads the date and draws random ids for every test, which must not pass for chance in the project. */
+function loadUnnoticed(installed: ReturnType<typeof installedMocha>) {
+  const RealDate = Date;
+  const { timeOrigin } = performance;
+  const now = performance.now.bind(performance);
+  Reflect.set(globalThis, 'Date', function Date() {
+    return new RealDate(timeOrigin + now());
+  });
+  try {
+    installed.timekeepers();
+  } finally {
+    globalThis.Date = RealDate;
+  }
+  let ids = 0;
+  installed.utilities().uniqueID = () => `${++ids}`.padStart(21, '0');
+  return installed.core();
+}
+
+export function mochaAdapter(setup: MochaSetup, probe: Probe): Adapter {
   const installed = installedMocha(setup.folder);
-  const Mocha = installed.core();
+  const Mocha = loadUnnoticed(installed);
   const { handleRequires, validateLegacyPlugin, list } = installed.helpers();
+  Error.stackTraceLimit = Infinity;
   process.execArgv = setup.execArgv;
   process.argv = [process.execPath, resolve(installed.home, 'bin/mocha.js'), ...setup.args];
   const given = installed.readOptions(setup.args);
@@ -46,7 +65,7 @@ export function mochaAdapter(setup: MochaSetup): Adapter {
     parallel: false,
   };
   const builtInInterfaces = { ...Mocha.interfaces };
-  const loader = createLoader(setup.warm);
+  const loader = createLoader(probe);
   const plainFiles = new Set<string>();
   let watch: Watch | undefined;
 
@@ -76,25 +95,31 @@ export function mochaAdapter(setup: MochaSetup): Adapter {
 
   return {
     async run(unit: string, events: TrialEvents) {
-      const files = setup.units[unit]!.map((file) => resolve(setup.folder, file));
+      const files = setup.files[unit]!;
       const current: Watch = (watch = { events, files, lines: new WeakMap() });
       let runner: MochaRunner | undefined;
       let observer: Observer | undefined;
-      Error.stackTraceLimit = Infinity;
+      let over = false;
       loader.begin(events.imported);
       const finished = load(current).then(async (mocha) => {
         const failures = await new Promise<number>((done) => {
           runner = mocha.run(done);
           observer = observe(runner, current);
         });
+        over = true;
         if (failures > 0 && !observer?.failed) events.failed(new Error('Mocha found no test to run.'));
-        if (!options.exit && !setup.parallel) await events.drained();
+        if (options.exit || setup.parallel || events.settled) return;
+        await events.drained();
+        await runOut(probe, events);
       });
       try {
+        // A process that is left waiting for nothing exits, and passes.
         await Promise.race([finished, events.drained()]);
+        if (over) await finished;
       } catch (error) {
         reportLoadError(error, events);
       }
+      announceExit(probe, events);
       if (events.recording) observer?.listTests();
       runner?.dispose();
       if (options.ui && !builtInInterfaces[options.ui]) delete Mocha.interfaces[options.ui];

@@ -45,6 +45,7 @@ export interface Options {
   exit?: boolean;
   parallel?: boolean;
   jobs?: number;
+  nodeOption?: string[];
 }
 
 /** The project's own Mocha, with the parts of it that its command is made of. */
@@ -59,6 +60,8 @@ export function installedMocha(folder: string) {
     home,
     core: () =>
       part<{ new (options: object): Mocha; Suite: { prototype: Suite }; interfaces: Record<string, unknown> }>('mocha'),
+    timekeepers: () => ['runnable', 'stats-collector'].map(part),
+    utilities: () => part<{ uniqueID(): string }>('utils'),
     importing: () => part<{ doImport(file: unknown): Promise<unknown> }>('nodejs/esm-utils'),
     helpers: () =>
       part<{

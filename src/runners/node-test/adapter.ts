@@ -1,14 +1,14 @@
-import { resolve } from 'node:path';
 import type { Adapter, TrialEvents } from '../../probe/adapter.ts';
+import { announceExit, runOut } from '../../probe/loader/ending.ts';
 import { internal } from '../../probe/loader/internals.ts';
 import { createLoader, type Loader } from '../../probe/loader/loader.ts';
 import { type NodeSetup, preload, reportLoadError } from '../../probe/loader/preloads.ts';
+import type { Probe } from '../../probe/probe.ts';
 import { openHarness } from './harness.ts';
 import { listTests, observeTests, report, type Watch } from './observer.ts';
 
 export interface NodeTestSetup extends NodeSetup {
-  /** The files of each unit, relative to the package. */
-  units: Record<string, string[]>;
+  forceExit: boolean;
 }
 
 /** `mock.module` works through hooks that a reload does not pass. */
@@ -24,11 +24,11 @@ function noticeModuleMocks(loader: Loader): void {
   };
 }
 
-export function nodeTestAdapter(setup: NodeTestSetup): Adapter {
+export function nodeTestAdapter(setup: NodeTestSetup, probe: Probe): Adapter {
   const asImport = setup.execArgv.some((word) => /^--(import|loader)=/.test(word));
   process.execArgv = setup.execArgv;
   const harness = openHarness();
-  const loader = createLoader(setup.warm);
+  const loader = createLoader(probe);
   let watch: Watch | undefined;
   observeTests(loader, () => watch);
   noticeModuleMocks(loader);
@@ -38,21 +38,48 @@ export function nodeTestAdapter(setup: NodeTestSetup): Adapter {
     for (const file of files) await loader.runMain((current.file = file), asImport);
   }
 
-  return {
-    async run(unit: string, events: TrialEvents) {
-      const files = setup.units[unit]!.map((file) => resolve(setup.folder, file));
-      const current: Watch = (watch = { events, file: files[0]!, top: [], failed: false });
-      process.argv = [process.execPath, current.file];
-      loader.begin(events.imported);
-      let loading = true;
+  /** Resolves when the process would exit, or sooner if no more can come of waiting. */
+  async function runFiles(files: string[], current: Watch): Promise<void> {
+    const { events } = current;
+    let loading = true;
+    const cutShort = await new Promise<boolean>((resolve) => {
+      current.caughtUp = () => {
+        const root = harness.root();
+        const busy = loading || (root && root.activeSubtests + root.pendingSubtests.length > 0);
+        if (!busy && (events.settled || (setup.forceExit && root))) resolve(true);
+      };
       load(files, current)
         .catch((error) => reportLoadError(error, events))
-        .finally(() => (loading = false));
-      await events.drained();
-      process.emit('beforeExit', 0);
-      await events.drained();
-      if (loading) events.failed(new Error('A top-level await never settles.'));
+        .finally(() => {
+          loading = false;
+          if (current.top.length === 0) current.caughtUp();
+        });
+      events.drained().then(() => resolve(false));
+    });
+    if (cutShort) return;
+    await runOut(probe, events);
+    if (loading) report(current, new Error('A top-level await never settles.'));
+  }
+
+  return {
+    async run(unit: string, events: TrialEvents) {
+      const files = setup.files[unit]!;
+      // Work left over from the last trial may have declared a test.
+      if (harness.root()) harness.reset();
+      const current: Watch = (watch = { events, file: files[0]!, top: [], failed: false, caughtUp() {} });
+      process.argv = [process.execPath, current.file];
+      loader.begin(events.imported);
+      await runFiles(files, current);
       for (const hook of harness.root()?.hooks.after ?? []) if (hook.error) report(current, hook.error);
+      if (current.top.length === 0) {
+        // Node counts a file with no tests as one test.
+        events.testStarted('0');
+        events.testEnded('0');
+      }
+      announceExit(probe, events);
+      if (Number(process.exitCode ?? 0) !== 0 && !current.failed) {
+        events.failed(new Error(`The process exits with code ${process.exitCode}.`));
+      }
       if (events.recording) listTests(current.top);
       watch = undefined;
       harness.reset();

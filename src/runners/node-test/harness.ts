@@ -16,13 +16,14 @@ export interface Test {
   loc?: { file?: string; line: number; column: number };
   hooks: Record<'before' | 'after', Test[]>;
   reporter: Readable;
-  harness: { snapshotManager?: { cache: Map<string, unknown> }; teardown(kill: boolean): Promise<void> };
+  harness: { snapshotManager?: { cache: Map<string, unknown> } };
   error: TestError | null;
   passed: boolean;
   skipped: boolean;
   isTodo?: boolean;
   filtered?: boolean;
   activeSubtests: number;
+  pendingSubtests: unknown[];
   createSubtest(...parameters: unknown[]): Pick<Test, 'root' | 'start'>;
   createHook(...parameters: unknown[]): unknown;
   addReadySubtest(subtest: Test): void;

@@ -11,6 +11,8 @@ export interface Watch {
   file: string;
   top: Entry[];
   failed: boolean;
+  /** Called whenever every test declared so far has run, and the root's hooks too. */
+  caughtUp(): void;
 }
 
 interface Entry {
@@ -66,7 +68,8 @@ export function observeTests(loader: Loader, current: () => Watch | undefined): 
 
   prototype.createSubtest = function (...parameters) {
     const watch = current();
-    if (!watch) return createSubtest.apply(this, parameters);
+    const unborn = { root: this.root, start: async () => {} };
+    if (!watch) return unborn;
     loader.declared();
     if (this.parent && underConstruction && !entries.has(this)) entries.set(this, underConstruction);
     const parent = entries.get(this);
@@ -74,7 +77,7 @@ export function observeTests(loader: Loader, current: () => Watch | undefined): 
     const position = parent ? `${parent.position}.${siblings.length}` : `${siblings.length}`;
     const entry: Entry = { watch, position, children: [], file: parent?.file ?? watch.file };
     siblings.push(entry);
-    if (!watch.events.selects(position)) return { root: this.root, start: async () => {} };
+    if (!watch.events.selects(position)) return unborn;
     if (watch.events.recording) entry.line = loader.lineOfCall(entry.file);
     const outer = underConstruction;
     underConstruction = entry;
@@ -102,6 +105,7 @@ export function observeTests(loader: Loader, current: () => Watch | undefined): 
   }
 
   prototype.run = function () {
+    if (!this.parent && !this.hookType) return run.call(this).then(current()?.caughtUp);
     const entry = entries.get(this);
     if (entry && !this.skipped) {
       if (entry.watch.events.settled) return passOver(this);

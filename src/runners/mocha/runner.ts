@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { Problem } from '../../model/problem.ts';
+import type { Invocation, Runner, SessionOptions } from '../../model/runner.ts';
+import type { NodeSetup } from '../../probe/loader/preloads.ts';
+import { nodeCommand, readFlags } from '../node-command.ts';
+import { forkNode } from '../node-process.ts';
+import type { MochaSetup } from './adapter.ts';
+import type { MochaPlan } from './host.ts';
+
+async function readPlan(invocation: Invocation, options: SessionOptions): Promise<MochaPlan> {
+  const { start } = nodeCommand(invocation, options, readFlags(invocation.nodeArgs).flags);
+  const host = forkNode({ ...start(options.lane), entry: join(import.meta.dirname, 'host.js') });
+  try {
+    return await host.ask<MochaPlan>('plan', invocation.args);
+  } catch (error) {
+    const cause = `Mocha cannot start: ${(error as Error).message.split('\nRequire stack')[0]}`;
+    throw new Problem('usage', cause, 'Install the dependencies, and check that the test script runs.');
+  } finally {
+    await host.stop();
+  }
+}
+
+export function mocha(invocation: Invocation): Runner {
+  return {
+    name: 'Mocha',
+    folder: invocation.folder,
+    async open(options) {
+      const { files, nodeArgs, required, parallel } = await readPlan(invocation, options);
+      const { flags } = readFlags([...invocation.nodeArgs, ...nodeArgs]);
+      const command = nodeCommand(invocation, options, flags, required);
+      const setup: Omit<MochaSetup, keyof NodeSetup> = { args: invocation.args, parallel };
+      return command.session(join(import.meta.dirname, 'worker.js'), parallel ? files.map((file) => [file]) : [files], setup);
+    },
+  };
+}

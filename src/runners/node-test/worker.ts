@@ -1,0 +1,4 @@
+import { serveTrials } from '../../probe/serve.ts';
+import { nodeTestAdapter } from './adapter.ts';
+
+serveTrials(nodeTestAdapter);
