@@ -209,7 +209,11 @@ export class Probe {
       if (event === 'beforeExit') return (current && this.#idle(current), true);
       if (event !== 'uncaughtException') return this.emit(event, ...values);
       if (!current) return (this.#spoiled = true);
-      if (this.emit(event, ...values)) return true;
+      try {
+        if (this.emit(event, ...values)) return true;
+      } catch {
+        // Mocha throws an error again if it comes after the last test.
+      }
       current.journal.failed(values[0]);
       current.abandon('finished');
       return true;

@@ -8,9 +8,10 @@ const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.met
 
 /** Opens a session of Mocha or node:test on a fixture, or on files given by their text. */
 export async function openProject(runner, files, { args = [], env = {} } = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'redcheck lane ')));
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'redcheck test ')));
+  const folder = join(scratch, 'lane');
   const root = join(folder, 'copy');
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  onTestFinished(() => rmSync(scratch, { recursive: true }));
 
   function write(path, text) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -25,12 +26,17 @@ export async function openProject(runner, files, { args = [], env = {} } = {}) {
   onTestFinished(() => session.close());
   await session.prepare?.();
 
-  /** Returns a function that runs trials, all in one worker. */
+  /** Returns a function that runs trials, all in one worker for as long as that is fit. */
   function worker({ warm = true } = {}) {
     const [{ id, group }] = session.units;
-    const started = session.startWorker({ lane, group, warm });
-    onTestFinished(() => started.stop());
-    return (trial = {}) => started.run({ unit: id, exhaustive: true, ...trial }, 60_000);
+    let started;
+    onTestFinished(() => started?.stop());
+    return async (trial = {}) => {
+      started ??= session.startWorker({ lane, group, warm });
+      const observation = await started.run({ unit: id, exhaustive: true, ...trial }, 60_000);
+      if (observation.spoiled) started = void (await started.stop());
+      return observation;
+    };
   }
   return { session, worker, write };
 }

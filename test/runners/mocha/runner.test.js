@@ -79,9 +79,9 @@ test.each([
   ['an exit with a code', `it('t', () => process.exit(3));`],
   ['a test past its limit', `it('t', (done) => {}).timeout(20);`],
   ['a leaked global under --check-leaks', `it('t', () => { globalThis.leaked = 1; });`, ['--check-leaks']],
-  ['a global teardown that throws', `it('t', () => {});`, ['-r', './teardown.js']],
+  ['a global set-up that throws', `it('t', () => {});`, ['-r', './setup.js']],
 ])('%s fails the run', async (_, source, args) => {
-  const project = await open(source, args, { 'teardown.js': `exports.mochaGlobalTeardown = () => { throw new Error('boom'); };` });
+  const project = await open(source, args, { 'setup.js': `exports.mochaGlobalSetup = () => { throw new Error('boom'); };` });
   const failing = { end: 'finished', ran: expect.any(Number), failures: expect.arrayContaining([expect.any(String)]) };
   expect(await coldAndWarm(project)).toEqual(always(failing));
 });
