@@ -126,7 +126,9 @@ export function nodeCommand(
       checksTypes: checksTypes(modules, folder, invocation.env),
       startWorker({ lane: own, warm }) {
         const options = start(own);
-        const files = Object.fromEntries(units.map((unit) => [unit.id, unit.files.map((file) => join(own.root, file))]));
+        const files = Object.fromEntries(
+          units.map((unit) => [unit.id, unit.files.map((file) => join(own.root, file))]),
+        );
         const common: NodeSetup = { folder: options.cwd, files, execArgv, preloads };
         return forkWorker({ ...options, entry, warm, setup: { ...setup, ...common } });
       },

@@ -21,7 +21,12 @@ export async function openProject(runner, files, { args = [], env = {} } = {}) {
   else for (const [path, text] of Object.entries({ 'package.json': '{}', ...files })) write(path, text);
   symlinkSync(inRepository('node_modules'), join(folder, 'node_modules'), 'junction');
 
-  const lane = { folder, root, cache: join(folder, 'cache'), env: { PATH: process.env.PATH, HOME: folder, TMPDIR: tmpdir() } };
+  const lane = {
+    folder,
+    root,
+    cache: join(folder, 'cache'),
+    env: { PATH: process.env.PATH, HOME: folder, TMPDIR: tmpdir() },
+  };
   const session = await runner({ folder: '', args, nodeArgs: [], env }).open({ lane, instrumented: true });
   onTestFinished(() => session.close());
   await session.prepare?.();

@@ -43,7 +43,12 @@ function compile(file: string, input: string, declaredFormat = ''): Compiled {
  * Makes `require` evaluate the project's files from cached functions. Node's own loader still finds them, caches them
  * and handles cycles, so `require.cache` and the libraries that hook `require` behave as ever.
  */
-export function reloadCommonJs({ esModules, keepChanges, imported, compiled: noteCompiled }: CommonJsOptions): CommonJsReloader {
+export function reloadCommonJs({
+  esModules,
+  keepChanges,
+  imported,
+  compiled: noteCompiled,
+}: CommonJsOptions): CommonJsReloader {
   const { _load, _resolveFilename, wrap, prototype } = CommonJs;
   const { load, _compile } = prototype;
   const { makeRequireFunction } = internal<{ makeRequireFunction(module: CommonModule): unknown }>('modules/helpers');

@@ -88,7 +88,11 @@ function reloadingLoader({ surroundings }: Probe): Loader {
     compiled: (file: string, compiled: Compiled) => void compilations.set(file, new WeakRef(compiled)),
   };
   const esModules: EsModules = new EsModules({ ...shared, dependencies: () => dependencies });
-  const { dependencies, noteCompilers } = reloadCommonJs({ ...shared, esModules, keepChanges: () => surroundings.keepChanges() });
+  const { dependencies, noteCompilers } = reloadCommonJs({
+    ...shared,
+    esModules,
+    keepChanges: () => surroundings.keepChanges(),
+  });
   const { loadCache } = esmLoader();
   const nativeUrls = () => [...Map.prototype.keys.call(loadCache)] as string[];
   const loadedBefore = new Set(nativeUrls());

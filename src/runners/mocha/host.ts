@@ -26,7 +26,10 @@ serveRequests({
     const installed = installedMocha(process.cwd());
     const options = installed.readOptions(args);
     const found = installed.collectFiles(options);
-    const { files, unmatchedFiles: [missing] } = Array.isArray(found) ? { files: found, unmatchedFiles: [] } : found;
+    const {
+      files,
+      unmatchedFiles: [missing],
+    } = Array.isArray(found) ? { files: found, unmatchedFiles: [] } : found;
     if (missing) throw new Error(`Cannot find ${missing.pattern}`);
     const { isNodeFlag, unparseNodeFlags } = installed.nodeFlags();
     const flags = Object.entries(options)

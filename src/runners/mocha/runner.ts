@@ -29,7 +29,11 @@ export function mocha(invocation: Invocation): Runner {
       const { flags } = readFlags([...invocation.nodeArgs, ...nodeArgs]);
       const command = nodeCommand(invocation, options, flags, required);
       const setup: Omit<MochaSetup, keyof NodeSetup> = { args: invocation.args, parallel };
-      return command.session(join(import.meta.dirname, 'worker.js'), parallel ? files.map((file) => [file]) : [files], setup);
+      return command.session(
+        join(import.meta.dirname, 'worker.js'),
+        parallel ? files.map((file) => [file]) : [files],
+        setup,
+      );
     },
   };
 }

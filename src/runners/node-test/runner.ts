@@ -44,7 +44,11 @@ export function nodeTest(invocation: Invocation): Runner {
       const paths = operands.filter((word) => !word.startsWith('-'));
       const files = findTestFiles(join(options.lane.root, invocation.folder), paths, flags);
       const isolated = flag(/test-isolation$/)?.value !== 'none';
-      const command = nodeCommand(invocation, options, flags.filter(({ name }) => !NOT_FOR_WORKERS.test(name)));
+      const command = nodeCommand(
+        invocation,
+        options,
+        flags.filter(({ name }) => !NOT_FOR_WORKERS.test(name)),
+      );
       if (isolated) command.env.NODE_TEST_CONTEXT = 'child-v8';
       const setup: Omit<NodeTestSetup, keyof NodeSetup> = { forceExit: flag(/^--test-force-exit$/) !== undefined };
       const units = isolated || files.length === 0 ? files.map((file) => [file]) : [files];

@@ -20,7 +20,9 @@ test('the suite is one unit, found as the configuration and the arguments say', 
     {
       '.mocharc.yml': 'spec: spec\nrecursive: true\nrequire: hooks.js',
       'package.json': '{ "mocha": { "ignore": "**/old.js" } }',
-      ...Object.fromEntries(['hooks.js', 'first.js', 'spec/a.js', 'spec/deep/b.js', 'spec/old.js'].map((file) => [file, ''])),
+      ...Object.fromEntries(
+        ['hooks.js', 'first.js', 'spec/a.js', 'spec/deep/b.js', 'spec/old.js'].map((file) => [file, '']),
+      ),
     },
     { args: ['--file', 'first.js'] },
   );
@@ -38,7 +40,10 @@ test.each([
   ['a configuration that cannot be read', { '.mocharc.json': '{', 'test/a.js': '' }, /\.mocharc\.json/],
   ['no test files', {}, /No test files/],
 ])('%s is a problem that says so', async (_, files, cause) => {
-  await expect(openProject(mocha, files)).rejects.toMatchObject({ name: 'Problem', message: expect.stringMatching(cause) });
+  await expect(openProject(mocha, files)).rejects.toMatchObject({
+    name: 'Problem',
+    message: expect.stringMatching(cause),
+  });
 });
 
 test('tests are recorded with their files and lines', async () => {
@@ -62,12 +67,16 @@ test('a trial can be kept to some tests, excuse others despite --bail, or end at
 });
 
 test('root hooks and global fixtures run in every trial, on its own modules', async () => {
-  const project = await open(`it('t', () => assert.deepEqual(require('../log'), ['global', 'each']));`, ['-r', './hooks.mjs'], {
-    'log.js': 'module.exports = [];',
-    'hooks.mjs': `import log from './log.js';
+  const project = await open(
+    `it('t', () => assert.deepEqual(require('../log'), ['global', 'each']));`,
+    ['-r', './hooks.mjs'],
+    {
+      'log.js': 'module.exports = [];',
+      'hooks.mjs': `import log from './log.js';
       export const mochaGlobalSetup = () => log.push('global');
       export const mochaHooks = { beforeEach() { log.push('each'); } };`,
-  });
+    },
+  );
   expect(await coldAndWarm(project)).toEqual(always(passing(1)));
 });
 
@@ -81,7 +90,9 @@ test.each([
   ['a leaked global under --check-leaks', `it('t', () => { globalThis.leaked = 1; });`, ['--check-leaks']],
   ['a global set-up that throws', `it('t', () => {});`, ['-r', './setup.js']],
 ])('%s fails the run', async (_, source, args) => {
-  const project = await open(source, args, { 'setup.js': `exports.mochaGlobalSetup = () => { throw new Error('boom'); };` });
+  const project = await open(source, args, {
+    'setup.js': `exports.mochaGlobalSetup = () => { throw new Error('boom'); };`,
+  });
   const failing = { end: 'finished', ran: expect.any(Number), failures: expect.arrayContaining([expect.any(String)]) };
   expect(await coldAndWarm(project)).toEqual(always(failing));
 });

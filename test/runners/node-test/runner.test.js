@@ -29,14 +29,16 @@ test('a missing file in the script is a usage problem', async () => {
 
 test('tests and subtests are recorded in order, and only those that count can fail', async () => {
   const { recording, failures } = await (await open(TREE)).worker()({ record: true });
-  expect(recording.tests.map(({ position, titles, line, state }) => [position, titles.join('>'), line, state])).toEqual([
-    ['0', 'parent', 2, 'passed'],
-    ['0.0', 'parent>child', 3, 'passed'],
-    ['1.0', 'suite>skipped', 6, 'skipped'],
-    ['1.1', 'suite>red', 7, 'failed'],
-    ['1.2', 'suite>later', 8, 'passed'],
-    ['2', 'last', 10, 'passed'],
-  ]);
+  expect(recording.tests.map(({ position, titles, line, state }) => [position, titles.join('>'), line, state])).toEqual(
+    [
+      ['0', 'parent', 2, 'passed'],
+      ['0.0', 'parent>child', 3, 'passed'],
+      ['1.0', 'suite>skipped', 6, 'skipped'],
+      ['1.1', 'suite>red', 7, 'failed'],
+      ['1.2', 'suite>later', 8, 'passed'],
+      ['2', 'last', 10, 'passed'],
+    ],
+  );
   expect(failures).toMatchObject([{ test: '1.1', kind: 'assertion' }]);
 });
 
@@ -49,7 +51,10 @@ test('a trial can be kept to some tests, excuse others, or end at the first fail
 
 test.each([
   ['an error on load', `throw new Error('boom');`],
-  ["a suite's hook that throws", `describe('s', () => { after(() => { throw new Error('boom'); }); test('t', () => {}); });`],
+  [
+    "a suite's hook that throws",
+    `describe('s', () => { after(() => { throw new Error('boom'); }); test('t', () => {}); });`,
+  ],
   ['a root hook that throws', `after(() => { throw new Error('boom'); }); test('t', () => {});`],
   ['an error after the last test', `test('t', () => { setTimeout(() => { throw new Error('boom'); }, 20); });`],
   ['a rejection that nothing handles', `test('t', () => { Promise.reject(new Error('boom')); });`],
@@ -67,7 +72,11 @@ test.each([
 test.each([
   ['an exit with code 0', `test('t', () => process.exit(0)); test('u', () => assert.fail());`, []],
   ['a script with no tests', `assert.equal(require.main, module);`, []],
-  ['a mock that is never restored', `test('t', () => { assert.equal(Math.abs(1), 1); mock.method(Math, 'abs', () => 2); });`, []],
+  [
+    'a mock that is never restored',
+    `test('t', () => { assert.equal(Math.abs(1), 1); mock.method(Math, 'abs', () => 2); });`,
+    [],
+  ],
   ['--test-only', `test('t', { only: true }, () => {}); test('u', () => assert.fail());`, ['--test-only']],
   ['a name pattern', `test('t', () => {}); test('u', () => assert.fail());`, ['--test-name-pattern', '^t$']],
   ['--test-force-exit', `test('t', () => { setInterval(() => {}, 50); });`, ['--test-force-exit']],
