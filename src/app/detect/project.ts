@@ -2,7 +2,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
 import type { Invocation } from '../../model/runner.ts';
 import { isWithin, relativePath } from '../files.ts';
-import { NATIVE_RUNNERS, type RunnerName } from '../runners.ts';
+import type { RunnerName } from '../runners.ts';
 import { testsNeedBuild } from './build.ts';
 import { scriptsOf } from './manifest.ts';
 import { shellLine } from './shell.ts';
@@ -113,7 +113,7 @@ function planScript(script: Script, { root, folder: project }: Place): Omit<Test
   const others: Step[] = [];
   for (const step of candidates) {
     const { folder, env } = step.command;
-    if (step.kind === 'native' && NATIVE_RUNNERS[step.call.runner] && isWithin(root, folder)) {
+    if (step.kind === 'native' && isWithin(root, folder)) {
       const { runner, args, nodeArgs } = step.call;
       suites.push({ runner, invocation: { folder: relativePath(root, folder), args, nodeArgs, env } });
     } else others.push(step);

@@ -1,0 +1,128 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { replay } from '../engine/replay.ts';
+import type { Patch } from '../model/mutant.ts';
+import { Problem } from '../model/problem.ts';
+import { diffOf } from '../reports/diff.ts';
+import type { Explanation } from '../reports/explanation.ts';
+import { Lines } from '../reports/lines.ts';
+import type { MutationReport, ReportedMutant } from '../reports/mutation-report.ts';
+import { testName, type TestName } from '../reports/summary.ts';
+import type { TestSettings } from './detect/project.ts';
+import { locate } from './detect/workspace.ts';
+import { isFile, isWithin, readJson } from './files.ts';
+import { languageOf } from './languages.ts';
+import { openProject, type ProjectOptions } from './open.ts';
+import { REPORT_FILE } from './output.ts';
+
+interface Recorded {
+  file: string;
+  source: string;
+  mutant: ReportedMutant;
+}
+
+const RUN_AGAIN = 'Run `redcheck` again for a fresh list.';
+
+/** Shows one mutant of the last run, and replays it as a real patch in a scratch copy. `id` may be a unique prefix. */
+export async function explain(id: string, options: ProjectOptions = {}): Promise<Explanation> {
+  const { folder } = locate(options.cwd ?? process.cwd());
+  const report = lastReport(folder);
+  const recorded = findRecorded(report, id);
+  const { file, mutant } = recorded;
+  const text = presentText(folder, file);
+  const patch = presentPatch(recorded, text);
+
+  const earlier = report.config as TestSettings;
+  const { runner, command } = options.runner || options.command ? options : earlier;
+  const { project } = await openProject({ cwd: folder, runner, command, build: options.build ?? earlier.build });
+  const { verdict, tests } = await replay({ project, patch, signal: options.signal });
+
+  const lines = new Lines(text);
+  const killer = tests.find((test) => test.id === verdict.killedBy);
+  const recordedTests = testsOf(report);
+  return {
+    id: mutant.id,
+    file,
+    line: lines.position(patch.start).line,
+    family: mutant.mutatorName,
+    description: mutant.description,
+    diff: diffOf(lines, patch),
+    tests: mutant.coveredBy.flatMap((test) => recordedTests.get(test) ?? []),
+    testCount: mutant.coveredByCount ?? mutant.coveredBy.length,
+    sourceChanged: text !== recorded.source,
+    recorded: {
+      status: mutant.status,
+      reason: mutant.statusReason,
+      killedBy: recordedTests.get(mutant.killedBy?.[0] ?? ''),
+    },
+    replayed: { status: verdict.status, reason: verdict.reason, killedBy: killer && testName(killer) },
+  };
+}
+
+function lastReport(folder: string): MutationReport {
+  const report = readJson(path.join(folder, REPORT_FILE), RUN_AGAIN) as Partial<MutationReport> | null | undefined;
+  if (report === undefined) {
+    throw new Problem(
+      'usage',
+      `There is no earlier run to explain: ${REPORT_FILE} is missing.`,
+      'Run `redcheck` first.',
+    );
+  }
+  if (report?.framework?.name !== 'redcheck')
+    throw new Problem('usage', `${REPORT_FILE} is not redcheck's report.`, RUN_AGAIN);
+  return report as MutationReport;
+}
+
+function findRecorded(report: MutationReport, given: string): Recorded {
+  // Reports print an id in brackets, and people copy them along.
+  const prefix = given
+    .trim()
+    .replace(/^\[(.*)\]$/, '$1')
+    .toLowerCase();
+  const matches = Object.entries(report.files).flatMap(([file, { source, mutants }]) =>
+    mutants.filter(({ id }) => id.startsWith(prefix)).map((mutant) => ({ file, source, mutant })),
+  );
+  const found = matches.length === 1 ? matches[0] : matches.find(({ mutant }) => mutant.id === prefix);
+  if (found) return found;
+  if (matches.length === 0) {
+    throw new Problem('usage', `The last run has no mutant ${given}.`, 'Give an id that it printed in brackets.');
+  }
+  const some = matches.slice(0, 5).map(({ mutant }) => mutant.id);
+  throw new Problem(
+    'usage',
+    `${matches.length} mutants have an id that starts with "${given}".`,
+    `Give more of it, as in ${some.join(', ')}.`,
+  );
+}
+
+function presentText(folder: string, file: string): string {
+  const absolute = path.resolve(folder, file);
+  if (isWithin(folder, absolute) && isFile(absolute)) return fs.readFileSync(absolute, 'utf8');
+  throw new Problem('unjudged', `${file} is no longer in the project.`, RUN_AGAIN);
+}
+
+function presentPatch({ file, source, mutant }: Recorded, text: string): Patch {
+  if (text === source) {
+    const lines = new Lines(source);
+    const { start, end } = mutant.location;
+    return { file, start: lines.offset(start), end: lines.offset(end), replacement: mutant.replacement };
+  }
+  const mutated = languageOf(file)?.mutate({ file, text }, { wanted: () => true, firstNumber: 1 });
+  if (mutated && 'reason' in mutated)
+    throw new Problem('unjudged', `${file} can no longer be mutated: ${mutated.reason}`, 'Correct it and try again.');
+  const moved = mutated?.mutants.find(({ id }) => id === mutant.id);
+  if (moved) return moved;
+  throw new Problem(
+    'unjudged',
+    `${file} has changed since the last run, and the code of mutant ${mutant.id} is gone.`,
+    RUN_AGAIN,
+  );
+}
+
+function testsOf({ testFiles }: MutationReport): Map<string, TestName> {
+  return new Map(
+    Object.entries(testFiles).flatMap(([file, { tests }]) =>
+      tests.map(({ id, name, location }) => [id, { file, line: location?.start.line, name }] as const),
+    ),
+  );
+}

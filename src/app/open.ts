@@ -1,0 +1,39 @@
+import type { Project } from '../engine/job.ts';
+import { Problem } from '../model/problem.ts';
+import type { Runner } from '../model/runner.ts';
+import { loadConfig, type Loaded } from './config/load.ts';
+import { planTests, type Suite, type TestSettings } from './detect/project.ts';
+import { locate, type Place } from './detect/workspace.ts';
+import { NATIVE_RUNNERS } from './runners.ts';
+
+/** What every operation accepts. Options win over the configuration file. */
+export interface ProjectOptions extends TestSettings {
+  /** A folder in the project. The default is the process's working folder. */
+  cwd?: string;
+  /** Aborting ends every process and removes the scratch copies before the operation rejects. */
+  signal?: AbortSignal;
+}
+
+export interface OpenProject extends Loaded {
+  place: Place;
+  project: Project;
+}
+
+/** Finds the project, reads its configuration and works out how its tests run. */
+export async function openProject(options: ProjectOptions): Promise<OpenProject> {
+  const place = locate(options.cwd ?? process.cwd());
+  const loaded = await loadConfig(place.folder);
+  const { runner, command } = options.runner || options.command ? options : loaded.config;
+  if (runner && command) {
+    throw new Problem('usage', 'Both "runner" and "command" say how to run the tests.', 'Keep one of them.');
+  }
+  const plan = await planTests(place, { runner, command, build: options.build ?? loaded.config.build });
+  const runners = await Promise.all(plan.suites.map(runnerOf));
+  const project = { folder: place.folder, root: place.root, runners, build: plan.build };
+  return { ...loaded, place, project, notices: [...loaded.notices, ...plan.notices] };
+}
+
+async function runnerOf(suite: Suite): Promise<Runner> {
+  if (suite.runner !== 'command') return NATIVE_RUNNERS[suite.runner](suite.invocation);
+  return (await import('../runners/command/runner.ts')).command(suite.line, suite.folder);
+}

@@ -1,0 +1,117 @@
+import os from 'node:os';
+import { decide, type Threshold } from '../checks/survivors/outcome.ts';
+import { mutationRun } from '../engine/run.ts';
+import { Problem } from '../model/problem.ts';
+import type { Notice, Progress, RunResult } from '../model/result.ts';
+import { mutationReport } from '../reports/mutation-report.ts';
+import { summarise, type RunSummary } from '../reports/summary.ts';
+import { familiesNamed } from './languages.ts';
+import { openProject, type OpenProject, type ProjectOptions } from './open.ts';
+import { REPORT_FILE, writeOutput } from './output.ts';
+import { parseSelector } from './sources/paths.ts';
+import { chooseTargets } from './sources/targets.ts';
+import { version } from './version.ts';
+
+export interface RunOptions extends ProjectOptions {
+  /** Files, folders, globs or `file:10-40`, from `cwd`. A leading `!` excludes. */
+  paths?: readonly string[];
+  /** `all`, `stryker`, or a list of families. */
+  mutators?: string | readonly string[];
+  /** The number of workers. The default is one for each core. */
+  concurrency?: number;
+  /** The score below which the verdict is `FAIL`. */
+  breakAt?: number;
+  /** `false` ignores earlier results. */
+  cache?: boolean;
+  onProgress?(progress: Progress): void;
+  /** Hears, before any test runs, what detection has to say. The result repeats it. */
+  onNotice?(notice: Notice): void;
+}
+
+export interface Run extends RunSummary {
+  /** Every mutant and every test. */
+  result: RunResult;
+}
+
+/** Mutates the project, writes `.redcheck/report.json` and returns what survived. Rejects with a `Problem` on bad input. */
+export async function run(options: RunOptions = {}): Promise<Run> {
+  checkNumbers(options);
+  const opened = await openProject(options);
+  const { place, project, config } = opened;
+  const typed = Boolean(options.paths?.length);
+  const families = familiesNamed([options.mutators ?? config.mutators ?? 'all'].flat());
+  if (!options.mutators) for (const family of familiesNamed(config.excludeMutators ?? [])) families.delete(family);
+  const targets = chooseTargets(place, { paths: (typed ? options.paths : config.mutate) ?? [], typed, families });
+  const thresholds = thresholdsOf(options, opened);
+  for (const notice of opened.notices) options.onNotice?.(notice);
+
+  const concurrency = options.concurrency ?? config.concurrency ?? os.availableParallelism();
+  const ran = await mutationRun({
+    project,
+    targets,
+    concurrency,
+    onProgress: options.onProgress,
+    signal: options.signal,
+  });
+  requireMutants(ran);
+
+  const result = { ...ran, notices: [...opened.notices, ...ran.notices, ...saveReport(ran, options, opened)] };
+  // A run of some paths need not reach the files of every threshold.
+  const inScope = thresholds.filter(({ covers }) => !typed || result.mutants.some(({ file }) => covers(file)));
+  return { ...summarise(result, decide(result, inScope)), result };
+}
+
+function checkNumbers({ concurrency = 1, breakAt = 0 }: RunOptions): void {
+  if (!Number.isInteger(concurrency) || concurrency < 1) {
+    throw new Problem('usage', 'The concurrency is not a number of workers.', 'Give a whole number, 1 or more.');
+  }
+  if (!(breakAt >= 0 && breakAt <= 100)) {
+    throw new Problem('usage', 'The score to break at is not a percentage.', 'Give a number from 0 to 100.');
+  }
+}
+
+function thresholdsOf(options: RunOptions, { config: { breakAt }, place }: OpenProject): Threshold[] {
+  const overall = options.breakAt ?? (typeof breakAt === 'number' ? breakAt : undefined);
+  const scoped = Object.entries(typeof breakAt === 'object' ? breakAt : {}).map(([scope, minimum]) => {
+    const { matches, excludes } = parseSelector(scope, place.folder, place);
+    return { scope, minimum, covers: (file: string) => matches(file) !== excludes };
+  });
+  return [...(overall === undefined ? [] : [{ minimum: overall, covers: () => true }]), ...scoped];
+}
+
+function requireMutants({ mutants, skipped }: RunResult): void {
+  if (mutants.length > 0) return;
+  if (skipped.length === 0) {
+    throw new Problem(
+      'unjudged',
+      'Nothing to mutate: the chosen code has no operation to change.',
+      'Name other files or lines, or more mutators.',
+    );
+  }
+  const reasons = skipped.map(({ file, line, reason }) => `${line ? `${file}:${line}` : file}  ${reason}`);
+  throw new Problem(
+    'unjudged',
+    ['Nothing to mutate: these files were skipped.', ...reasons].join('\n'),
+    'Correct them, or name other files.',
+  );
+}
+
+/** A report that cannot be saved is no reason to lose the result. */
+function saveReport(
+  result: RunResult,
+  { runner, command, build }: RunOptions,
+  { place, colourBands }: OpenProject,
+): Notice[] {
+  const text = JSON.stringify(mutationReport(result, { version, colourBands, config: { runner, command, build } }));
+  try {
+    writeOutput(place.folder, REPORT_FILE, text);
+    return [];
+  } catch (error) {
+    return [
+      {
+        message: `Could not write ${REPORT_FILE}: ${(error as Error).message}`,
+        remedy: '`explain` needs it. Make the folder writable.',
+      },
+    ];
+  }
+}

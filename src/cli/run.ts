@@ -1,0 +1,39 @@
+import type { RunOptions } from '../app/run.ts';
+import type { Subcommand } from './answer.ts';
+import { list, percentage, withProjectOptions, workers } from './options.ts';
+
+export const runCommand: Subcommand = (program, choose) => {
+  const command = program
+    .command('run', { isDefault: true })
+    .description('mutate the sources and list what no test notices (the default)')
+    .argument('[paths...]', 'files, folders, globs or file:10-40; a leading ! excludes')
+    .option('--mutators <names>', 'all, stryker, or families separated by commas (default: all)', list)
+    .option('--concurrency <n>', 'the number of workers (default: one for each core)', workers)
+    .option('--break-at <score>', 'exit 1 if the score is below this percentage', percentage)
+    .option('--all', 'list every finding and file, not only the first')
+    .option('--no-cache', 'ignore earlier results');
+
+  withProjectOptions(command).action((paths: string[], { all, ...options }: RunOptions & { all?: boolean }) =>
+    choose(async (signal) => {
+      const [{ run }, { terminalReport }, { StatusLine }] = await Promise.all([
+        import('../app/run.ts'),
+        import('../reports/terminal.ts'),
+        import('./status-line.ts'),
+      ]);
+      const status = new StatusLine(process.stderr);
+      const { result: _, ...summary } = await run({
+        ...options,
+        paths,
+        signal,
+        onProgress: (progress) => status.show(progress),
+        onNotice: (notice) => status.tell(notice),
+      }).finally(() => status.close());
+      const notices = summary.notices.filter((notice) => !status.told.has(notice));
+      return {
+        verdict: summary.verdict,
+        data: summary,
+        text: (display) => terminalReport({ ...summary, notices }, display, all),
+      };
+    }),
+  );
+};

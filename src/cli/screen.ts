@@ -1,0 +1,16 @@
+import { display, type Display } from '../reports/text.ts';
+
+/** Text is plain when it is piped or under NO_COLOR, unless FORCE_COLOR asks otherwise. */
+export function displayOf(stream: NodeJS.WriteStream): Display {
+  const { NO_COLOR, FORCE_COLOR } = process.env;
+  const forced = FORCE_COLOR !== undefined && !/^(0|false)$/.test(FORCE_COLOR);
+  const colour = !NO_COLOR && (forced || (stream.isTTY === true && stream.hasColors()));
+  return display(colour, stream.columns || undefined);
+}
+
+/** A reader that has gone away, as `head` does or a closed terminal, is no error. */
+export function ignoreClosedReader(stream: NodeJS.WriteStream): void {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+  });
+}
