@@ -1,0 +1,2 @@
+// Without a file here, Vitest would look upwards and take redcheck's own configuration.
+export default { test: { include: ['test/*.test.ts'] } };
