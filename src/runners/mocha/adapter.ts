@@ -6,29 +6,16 @@ import { type NodeSetup, preload, reportLoadError } from '../../probe/loader/pre
 import type { Probe } from '../../probe/probe.ts';
 import { installedMocha, type Mocha, type MochaRunner } from './installation.ts';
 import { observe, type Observer, type Watch } from './observer.ts';
+import { partialLoader } from './partial-load.ts';
 
 export interface MochaSetup extends NodeSetup {
   args: string[];
   parallel: boolean;
+  /** A file that all workers of the session share. */
+  notes: string;
 }
-
-const HOOK_KINDS = ['beforeAll', 'beforeEach', 'afterEach', 'afterAll'];
 
 function silentReporter(): void {}
-
-/** Adds to `plain` each file that declares tests and no root hook. Only these may be left out of a partial run. */
-function notePlainFiles({ suite }: Mocha, plain: Set<string>): void {
-  const count = () => ({
-    tests: suite.tests.length + suite.suites.length,
-    hooks: HOOK_KINDS.reduce((sum, kind) => sum + suite.getHooks(kind).length, 0),
-  });
-  let before = count();
-  suite.on('pre-require', () => (before = count()));
-  suite.on('post-require', (_: unknown, file: string) => {
-    const { tests, hooks } = count();
-    if (tests > before.tests && hooks === before.hooks) plain.add(file);
-  });
-}
 
 /** Mocha reads the date and draws random ids for every test, which must not pass for chance in the project. */
 function loadUnnoticed(installed: ReturnType<typeof installedMocha>) {
@@ -66,7 +53,7 @@ export function mochaAdapter(setup: MochaSetup, probe: Probe): Adapter {
   };
   const builtInInterfaces = { ...Mocha.interfaces };
   const loader = createLoader(probe);
-  const plainFiles = new Set<string>();
+  const loadFiles = partialLoader(setup.notes);
   let watch: Watch | undefined;
 
   installed.importing().doImport = (file) => loader.import(`${file}`, resolve(installed.home, 'index.js'));
@@ -87,9 +74,7 @@ export function mochaAdapter(setup: MochaSetup, probe: Probe): Adapter {
     loader.preloaded();
     validateLegacyPlugin(options, 'ui', Mocha.interfaces);
     const mocha = new Mocha({ ...options, ...plugins });
-    mocha.files = files.filter((file, index) => !plainFiles.has(file) || events.selects(`${index}`));
-    if (!given.delay) notePlainFiles(mocha, plainFiles);
-    await mocha.loadFilesAsync();
+    await loadFiles(mocha, files, events);
     return mocha;
   }
 

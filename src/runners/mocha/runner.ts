@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Runner, SessionOptions } from '../../model/runner.ts';
@@ -28,7 +29,8 @@ export function mocha(invocation: Invocation): Runner {
       const { files, nodeArgs, required, parallel } = await readPlan(invocation, options);
       const { flags } = readFlags([...invocation.nodeArgs, ...nodeArgs]);
       const command = nodeCommand(invocation, options, flags, required);
-      const setup: Omit<MochaSetup, keyof NodeSetup> = { args: invocation.args, parallel };
+      const notes = join(options.lane.cache, `mocha-${randomUUID()}.json`);
+      const setup: Omit<MochaSetup, keyof NodeSetup> = { args: invocation.args, parallel, notes };
       return command.session(
         join(import.meta.dirname, 'worker.js'),
         parallel ? files.map((file) => [file]) : [files],

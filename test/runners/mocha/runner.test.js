@@ -66,6 +66,19 @@ test('a trial can be kept to some tests, excuse others despite --bail, or end at
   expect(await run({ exhaustive: false })).toMatchObject({ ran: 2, failures: [{ test: red }] });
 });
 
+test('a partial run in any worker leaves out the files of other tests, but not those with root hooks', async () => {
+  const { worker } = await open(
+    `it('t', () => assert.deepEqual([globalThis.hooked, globalThis.other], [1, undefined]));`,
+    [],
+    {
+      'test/b.js': `beforeEach(() => { globalThis.hooked = 1; }); it('u', () => {});`,
+      'test/c.js': `globalThis.other = 1; it('v', () => {});`,
+    },
+  );
+  const [{ position }] = (await worker()({ record: true })).recording.tests;
+  expect(outcomeOf(await worker()({ only: [position] }))).toEqual(passing(1));
+});
+
 test('root hooks and global fixtures run in every trial, on its own modules', async () => {
   const project = await open(
     `it('t', () => assert.deepEqual(require('../log'), ['global', 'each']));`,
