@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { ReplayJob } from '../engine/job.ts';
 import { replay } from '../engine/replay.ts';
 import type { Patch } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
@@ -35,11 +36,12 @@ export async function explain(id: string, options: ProjectOptions = {}): Promise
   const earlier = report.config as TestSettings;
   const { runner, command } = options.runner || options.command ? options : earlier;
   const { project } = await openProject({ cwd: folder, runner, command, build: options.build ?? earlier.build });
-  const { verdict, tests } = await replay({ project, patch, signal: options.signal });
+  const recordedTests = testsOf(report);
+  const recordedKiller = recordedTests.get(mutant.killedBy?.[0] ?? '');
+  const { verdict, tests } = await replayFrom(recordedKiller?.file, { project, patch, signal: options.signal });
 
   const lines = new Lines(text);
   const killer = tests.find((test) => test.id === verdict.killedBy);
-  const recordedTests = testsOf(report);
   return {
     id: mutant.id,
     file,
@@ -53,10 +55,16 @@ export async function explain(id: string, options: ProjectOptions = {}): Promise
     recorded: {
       status: mutant.status,
       reason: mutant.statusReason,
-      killedBy: recordedTests.get(mutant.killedBy?.[0] ?? ''),
+      killedBy: recordedKiller,
     },
     replayed: { status: verdict.status, reason: verdict.reason, killedBy: killer && testName(killer) },
   };
+}
+
+/** One file can show a kill, but only the whole suite can show a survivor. */
+async function replayFrom(likelyKiller: string | undefined, job: ReplayJob): ReturnType<typeof replay> {
+  const first = likelyKiller === undefined ? undefined : await replay({ ...job, testFiles: [likelyKiller] });
+  return first?.verdict.status === 'Killed' ? first : replay(job);
 }
 
 function lastReport(folder: string): MutationReport {

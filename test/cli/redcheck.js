@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { CHECKOUT, runnableProject } from '../app/little-project.js';
+
+export const CLI = path.join(CHECKOUT, 'dist/cli.js');
+
+export const ADULT = 'export const isAdult = (age) => age >= 18;\n';
+
+export const testFile = (body) =>
+  `import assert from 'node:assert';\nimport test from 'node:test';\nimport { isAdult } from '../src/age.js';\n${body}\n`;
+
+export const PASSING =
+  "test('adults are told from children', () => assert.deepEqual([5, 40].map(isAdult), [false, true]));";
+
+/** A node:test project whose one test misses the boundary of `age >= 18`. */
+export function ageProject(files = {}) {
+  return runnableProject({
+    'package.json': { name: 'age', type: 'module', scripts: { test: 'node --test' } },
+    'src/age.js': ADULT,
+    'test/age.test.js': testFile(PASSING),
+    ...files,
+  });
+}
+
+/** Starts the built command. `finished` resolves to its exit code and output. */
+export function start(cwd, args, env = {}) {
+  const child = spawn(process.execPath, [CLI, ...args], {
+    cwd,
+    env: { ...process.env, FORCE_COLOR: undefined, ...env },
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
+  return { child, finished: once(child, 'close').then(([code]) => ({ code, ...output })) };
+}
+
+export function redcheck(cwd, ...args) {
+  return start(cwd, args).finished;
+}
