@@ -5,18 +5,21 @@
 
 const manifest = (jest = {}, rest = {}) => JSON.stringify({ name: 'subject', private: true, jest, ...rest });
 
+/** Only packages of some size stay loaded. */
+export const BULK = `/*${' '.repeat(100_000)}*/`;
+
 export const packages = {
   'package.json': manifest(),
-  'node_modules/transport/index.js': `exports.send = () => 'real';`,
-  'node_modules/client/index.js': `const transport = require('transport'); exports.get = () => transport.send();`,
-  'node_modules/tidy/index.js': `const box = require('./box'); afterEach(() => box.splice(0)); module.exports = box;`,
-  'node_modules/tidy/box.js': `module.exports = [];`,
-  'node_modules/even/index.js': `expect.extend({ toBeEven: (n) => ({ pass: n % 2 === 0, message: () => 'odd' }) });`,
-  'node_modules/polyfill/index.js': `require('./last');`,
-  'node_modules/polyfill/last.js': `Array.prototype.last = function () { return this.at(-1); }; global.polyfilled = true;`,
-  'node_modules/stub/index.js': `exports.answer = jest.fn(() => 42);`,
-  'node_modules/cases/index.js': `const { test } = global; module.exports = (name, body) => test(name, body);`,
-  'node_modules/later/index.js': `const { setTimeout } = global; module.exports = (work) => setTimeout(work, 1);`,
+  'node_modules/transport/index.js': `exports.send = () => 'real'; ${BULK}`,
+  'node_modules/client/index.js': `const transport = require('transport'); exports.get = () => transport.send(); ${BULK}`,
+  'node_modules/tidy/index.js': `const box = require('./box'); afterEach(() => box.splice(0)); module.exports = box; ${BULK}`,
+  'node_modules/tidy/box.js': `module.exports = []; ${BULK}`,
+  'node_modules/even/index.js': `expect.extend({ toBeEven: (n) => ({ pass: n % 2 === 0, message: () => 'odd' }) }); ${BULK}`,
+  'node_modules/polyfill/index.js': `require('./last'); ${BULK}`,
+  'node_modules/polyfill/last.js': `Array.prototype.last = function () { return this.at(-1); }; global.polyfilled = true; ${BULK}`,
+  'node_modules/stub/index.js': `exports.answer = jest.fn(() => 42); ${BULK}`,
+  'node_modules/cases/index.js': `const { test } = global; module.exports = (name, body) => test(name, body); ${BULK}`,
+  'node_modules/later/index.js': `const { setTimeout } = global; module.exports = (work) => setTimeout(work, 1); ${BULK}`,
   'a-real.test.js': `
     const client = require('client');
     const later = require('later');
@@ -139,7 +142,7 @@ export const environments = {
 
 export const nativeModules = {
   'package.json': manifest({ transform: {} }, { type: 'module' }),
-  'node_modules/transport/index.js': `exports.send = () => 'real';`,
+  'node_modules/transport/index.js': `exports.send = () => 'real'; ${BULK}`,
   'node_modules/transport/package.json': '{}',
   'counter.js': `let count = await Promise.resolve(0); export const next = () => ++count;`,
   'a.test.js': `

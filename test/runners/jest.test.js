@@ -65,13 +65,14 @@ describe.each([29, 30])('under Jest %i', (release) => {
   test('native ES modules are evaluated afresh', () =>
     expectAlwaysGreen(release, projects.nativeModules, { nodeArgs: ['--experimental-vm-modules'] }));
 
-  test('a package is evaluated once in a warm worker', async () => {
-    const source = `test('counts', () => expect(require('counter').next()).toBe(1));`;
-    const counter = { 'node_modules/counter/index.js': 'let count = 0; exports.next = () => ++count;' };
-    const { units, start } = await open(release, one(source, counter));
+  test('a large package is evaluated once in a warm worker, and a small one for every trial', async () => {
+    const source = `test.each(['small', 'large'])('%s', (name) => expect(require(name).next()).toBe(1));`;
+    const counter = 'let count = 0; exports.next = () => ++count;';
+    const packages = { 'node_modules/small/index.js': counter, 'node_modules/large/index.js': counter + projects.BULK };
+    const { units, start } = await open(release, one(source, packages));
     const run = start(true);
     expect(await run(units[0])).toMatchObject({ failures: [], effects: expect.arrayContaining(['dependency']) });
-    expect((await run(units[0])).failures).toHaveLength(1);
+    expect((await run(units[0])).failures).toMatchObject([{ test: '1' }]);
   });
 
   test.each([true, false])('a failure skips the remaining tests but not the clean-up (warm: %s)', async (warm) => {

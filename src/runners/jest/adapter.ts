@@ -21,7 +21,9 @@ interface Prepared {
 export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Adapter> {
   const jest = findJest(process.cwd());
   const console = createConsole(jest);
-  const projects = new Map([[0, await loadProject(jest, setup.projects[0]!, setup)]]);
+  let trial: TrialEvents | undefined;
+  const load = (number: number) => loadProject(jest, setup.projects[number]!, setup, (name) => trial?.imported(name));
+  const projects = new Map([[0, await load(0)]]);
   const prepared = new Map<string, Prepared>();
   const sandboxes = new WeakMap<object, Sandbox>();
 
@@ -37,7 +39,7 @@ export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Ada
 
   async function prepare(unit: string): Promise<Prepared> {
     const { project: number, file } = setup.units[unit]!;
-    if (!projects.has(number)) projects.set(number, await loadProject(jest, setup.projects[number]!, setup));
+    if (!projects.has(number)) projects.set(number, await load(number));
     const project = projects.get(number)!;
     const { module, projectConfig, docblockPragmas } = chooseEnvironment(jest, project.config, file);
     const found = await project.environmentClass(module);
@@ -64,10 +66,12 @@ export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Ada
     const environment = ready.createEnvironment();
     const sandbox = sandboxes.get(environment.getVmContext()!) ?? (await once(() => createSandbox(ready, environment)));
     const isPage = 'document' in environment.global;
+    trial = events;
     sandbox.enter(environment, ready.file, events);
     try {
       await runFile(ready.project, environment, sandbox, ready.file, events);
     } finally {
+      trial = undefined;
       sandbox.leave();
       await environment.teardown();
     }

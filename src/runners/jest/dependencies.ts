@@ -10,9 +10,15 @@ const PATCHED =
   `Object Function Array String Number Symbol Promise RegExp Map Set Date Error Math JSON Reflect Intl process console
   navigator document EventTarget Node Element HTMLElement HTMLCanvasElement Document`.split(/\s+/);
 
+/** Packages of less weight are evaluated afresh: that costs little, and no state of theirs can outlive a trial. */
+const WORTH_KEEPING = 64_000;
+/** What Jest's work on one more module weighs, in characters of source. */
+const MODULE_WEIGHT = 4000;
+
 /** One evaluation of a file under node_modules. */
 interface Instance {
   file: string;
+  size: number;
   exports?: unknown;
   /** The module ids of what it imports, by which Jest knows whether that is mocked. */
   importedIds: Set<string>;
@@ -76,6 +82,7 @@ export class Dependencies {
     const fresh = [...this.#inUse.values()].filter((instance) => !this.#kept.has(instance.file));
     for (const instance of fresh) this.#kept.set(instance.file, instance);
     if (fresh.length > 0 || [...this.#inUse.values()].some((instance) => instance.tainted)) this.#dropUnsound();
+    if (fresh.some(({ file }) => this.#kept.has(file))) this.#dropLight();
     const used = [...this.#inUse.keys()].filter((file) => this.#kept.has(file));
     this.#inUse.clear();
     return used;
@@ -113,7 +120,7 @@ export class Dependencies {
     return exports;
   }
 
-  adapt(file: string, compiled: ModuleFunction): ModuleFunction {
+  adapt(file: string, compiled: ModuleFunction, size: number): ModuleFunction {
     const isDependency = file.includes(NODE_MODULES);
     return (module, ...rest) => {
       const sharable = isDependency && this.#isSharable(file, module);
@@ -123,7 +130,7 @@ export class Dependencies {
         return;
       }
       const watched = sharable && !this.#kept.has(file) && !this.#givenUp.has(file);
-      const instance: Instance = { file, importedIds: new Set(), importedFiles: new Set(), tainted: true };
+      const instance: Instance = { file, size, importedIds: new Set(), importedFiles: new Set(), tainted: true };
       if (isDependency && this.#internals.modules.get(file) === module && !this.#inUse.has(file)) {
         instance.tainted = !watched;
         this.#inUse.set(file, instance);
@@ -199,11 +206,25 @@ export class Dependencies {
       dropped = false;
       for (const { file, tainted, importedFiles } of this.#kept.values()) {
         if (!tainted && [...importedFiles].every((imported) => this.#kept.has(imported))) continue;
-        this.#kept.delete(file);
-        this.#givenUp.add(file);
+        this.#giveUp(file);
         dropped = true;
       }
     }
+  }
+
+  #dropLight(): void {
+    const weights = new Map<string | undefined, number>();
+    for (const { file, size } of this.#kept.values()) {
+      weights.set(packageOf(file), (weights.get(packageOf(file)) ?? 0) + size + MODULE_WEIGHT);
+    }
+    const needed = new Set([...this.#kept.keys()].filter((file) => weights.get(packageOf(file))! >= WORTH_KEEPING));
+    for (const file of needed) for (const imported of this.#kept.get(file)!.importedFiles) needed.add(imported);
+    for (const file of this.#kept.keys()) if (!needed.has(file)) this.#giveUp(file);
+  }
+
+  #giveUp(file: string): void {
+    this.#kept.delete(file);
+    this.#givenUp.add(file);
   }
 
   #resolve(from: string, name: string): Import {

@@ -27,7 +27,12 @@ export interface Project {
   collaborators: unknown[];
 }
 
-export async function loadProject(jest: Installation, planned: PlannedProject, setup: WorkerSetup): Promise<Project> {
+export async function loadProject(
+  jest: Installation,
+  planned: PlannedProject,
+  setup: WorkerSetup,
+  onBuiltin: (name: string) => void,
+): Promise<Project> {
   const { config, moduleMap, sharedTransforms } = planned;
   const { globalConfig, laneFolder } = setup;
   const sources = new Map<string, string>();
@@ -39,6 +44,9 @@ export async function loadProject(jest: Installation, planned: PlannedProject, s
     : StockRuntime;
   const hasteMap = jest.load<{ default: HasteMapClass }>('jest-haste-map').default.getStatic(config);
   const resolver = StockRuntime.createResolver(config, hasteMap.getModuleMapFromJSON(moduleMap));
+  // Every kind of import asks this first.
+  const isCoreModule = resolver.isCoreModule.bind(resolver);
+  resolver.isCoreModule = (name) => isCoreModule(name) && (onBuiltin(name), true);
   const classes = new Map<string, EnvironmentClass>();
   const coverage = { collectCoverage: false, collectCoverageFrom: [], coverageProvider: 'babel' };
   return {

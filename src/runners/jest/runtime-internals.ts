@@ -12,7 +12,7 @@ export interface Internals {
   conditions: string[];
   automocks(): boolean;
   /** Compiles each source once, and passes the function through `adapt`. */
-  compileOnce(adapt: (file: string, compiled: ModuleFunction) => ModuleFunction): void;
+  compileOnce(adapt: (file: string, compiled: ModuleFunction, size: number) => ModuleFunction): void;
   /** Puts the runtime back as it was made, save for Jest's own modules and its caches, with some values replaced. */
   rewind(replacements: Map<unknown, unknown>): void;
 }
@@ -79,10 +79,10 @@ function compileOnce(
     const entry = known.get(file);
     if (entry?.source === source) return entry.compiled;
     let compiled = compile(source, file);
-    if (typeof compiled === 'function') compiled = adapt(file, compiled);
+    if (typeof compiled === 'function') compiled = adapt(file, compiled, source.length);
     else {
       const [key, wrapped] = Object.entries(compiled.runInContext(context))[0]!;
-      const result = { [key]: adapt(file, wrapped) };
+      const result = { [key]: adapt(file, wrapped, source.length) };
       compiled = { runInContext: () => result };
     }
     known.set(file, { source, compiled });

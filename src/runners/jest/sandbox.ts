@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { isBuiltin } from 'node:module';
 import type { TrialEvents } from '../../probe/adapter.ts';
 import type { Surroundings } from '../../probe/surroundings.ts';
 import type { CircusEvent, Environment, Runtime } from './api.ts';
@@ -56,15 +55,12 @@ export function warmSandbox(
       loadsInternal -= 1;
     }
   };
-  internals.compileOnce((file, compiled) => {
-    const adapted = dependencies.adapt(file, compiled);
+  internals.compileOnce((file, compiled, size) => {
+    const adapted = dependencies.adapt(file, compiled, size);
     return (module, ...rest) => (loadsInternal > 0 ? compiled : adapted).call(module.exports, module, ...rest);
   });
-  runtime.requireModuleOrMock = (from, name) => {
-    const exports = dependencies.require(from, name, () => requireModuleOrMock.call(runtime, from, name));
-    if (isBuiltin(name)) trial?.imported(name);
-    return exports;
-  };
+  runtime.requireModuleOrMock = (from, name) =>
+    dependencies.require(from, name, () => requireModuleOrMock.call(runtime, from, name));
   runtime.resetModules = () => {
     dependencies.noteReset();
     resetModules.call(runtime);
