@@ -21,6 +21,8 @@ export interface RunOptions extends ProjectOptions {
   concurrency?: number;
   /** The score below which the verdict is `FAIL`. */
   breakAt?: number;
+  /** Report a survivor that the project's TypeScript rejects as `CompileError`, though the tests don't check types. */
+  typecheck?: boolean;
   /** `false` ignores earlier results. */
   cache?: boolean;
   onProgress?(progress: Progress): void;
@@ -46,10 +48,14 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   for (const notice of opened.notices) options.onNotice?.(notice);
 
   const concurrency = options.concurrency ?? config.concurrency ?? os.availableParallelism();
+  const checkTypes = options.typecheck ?? config.typecheck ?? false;
   const ran = await mutationRun({
     project,
     targets,
     concurrency,
+    checkTypes,
+    typeCheck: async (lane, patches, rules) =>
+      (await import('../languages/javascript/typecheck.ts')).typeCheck(lane, patches, { rules, requested: checkTypes }),
     onProgress: options.onProgress,
     signal: options.signal,
   });

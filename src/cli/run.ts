@@ -10,6 +10,7 @@ export const runCommand: Subcommand = (program, choose) => {
     .option('--mutators <names>', 'all, stryker, or families separated by commas (default: all)', list)
     .option('--concurrency <n>', 'the number of workers (default: one for each core)', workers)
     .option('--break-at <score>', 'exit 1 if the score is below this percentage', percentage)
+    .option('--typecheck', 'count no mutant as a gap if TypeScript rejects it')
     .option('--all', 'list every finding and file, not only the first')
     .option('--no-cache', 'ignore earlier results');
 

@@ -1,7 +1,7 @@
 import type { Language } from '../model/language.ts';
 import type { Patch, Source, Span } from '../model/mutant.ts';
 import type { Progress } from '../model/result.ts';
-import type { Lane, Runner } from '../model/runner.ts';
+import type { Lane, Runner, TypeRules } from '../model/runner.ts';
 
 /** Where a project is, and how its tests run. */
 export interface Project {
@@ -31,9 +31,9 @@ export interface Job {
   /**
    * For each patch, the compiler's complaint if it rejects it. The lane holds the sources as the user has them, and
    * the patches' files are relative to its root. It is asked only about mutants that no test notices, and only if a
-   * runner checks types or `checkTypes` is set.
+   * runner checks types or `checkTypes` is set. `rules` say how the runners check them.
    */
-  typeCheck?(lane: Lane, patches: Patch[]): Promise<(string | undefined)[]>;
+  typeCheck?(lane: Lane, patches: Patch[], rules: TypeRules[]): Promise<(string | undefined)[]>;
   checkTypes?: boolean;
   onProgress?(progress: Progress): void;
   /** Aborting ends every process and removes the scratch copies before the run rejects. */

@@ -107,7 +107,9 @@ async function rejectedByCompiler(mutants: Mutant[], { lab, job, prepared }: Con
     end,
     replacement,
   }));
-  const complaints = await job.typeCheck(await lab.builtCopy(), patches);
+  const lane = await lab.builtCopy();
+  const rules = await Promise.all(prepared.sessions.map((session) => session.typeRules?.(lane) ?? []));
+  const complaints = await job.typeCheck(lane, patches, rules.flat());
   return mutants.flatMap((mutant, index) => (complaints[index] === undefined ? [] : [[mutant, complaints[index]]]));
 }
 

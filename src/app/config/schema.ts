@@ -40,6 +40,10 @@ const schema = z
         .min(1, { error: CONCURRENCY })
         .optional()
         .describe('The number of workers. The default is one for each core.'),
+      typecheck: z
+        .boolean({ error: 'must be true or false' })
+        .optional()
+        .describe('Count no mutant as a gap if TypeScript rejects it.'),
       breakAt: z
         .union([percent(BREAK_AT), z.record(z.string().min(1), percent(BREAK_AT))], { error: BREAK_AT })
         .optional()

@@ -10,8 +10,6 @@ import type { TypeCheckRequest } from './typecheck-projects.ts';
 import { scopesOf } from './typecheck-scopes.ts';
 
 export interface TypeCheckOptions {
-  /** The project's folder, relative to the root of the copy. */
-  folder: string;
   /** How the test commands check types. */
   rules: TypeRules[];
   /** The user asked that each file also be checked as its tsconfig.json says. */
@@ -20,7 +18,8 @@ export interface TypeCheckOptions {
 
 /**
  * Gives the complaint of the project's own TypeScript about each patch that it rejects. Errors that the sources have
- * without the patch don't count. The lane must hold the sources as they were written.
+ * without the patch don't count. The lane holds the sources as they were written, and the patches' files are
+ * relative to its root.
  */
 export async function typeCheck(
   lane: Lane,
@@ -28,18 +27,17 @@ export async function typeCheck(
   options: TypeCheckOptions,
 ): Promise<(string | undefined)[]> {
   const { rules, requested } = options;
-  const cwd = path.join(lane.root, options.folder);
   const checked = patches.filter(({ file }) => /\.[cm]?[jt]sx?$/i.test(file));
   if (checked.length === 0 || (rules.length === 0 && !requested)) return patches.map(() => undefined);
 
   const scopes = new Map<string, ReturnType<typeof scopesOf>>();
   const candidates = checked.map(({ file: relative, start, end, replacement }): Candidate => {
-    const file = path.resolve(cwd, relative);
+    const file = path.join(lane.root, relative);
     if (!scopes.has(file)) scopes.set(file, scopesOf({ file, text: fs.readFileSync(file, 'utf8') }));
     return { file, start, end, replacement, ...scopes.get(file)!({ start, end }) };
   });
 
-  const host = forkNode({ lane, entry: distFile('languages/javascript/typecheck-host.js'), cwd });
+  const host = forkNode({ lane, entry: distFile('languages/javascript/typecheck-host.js'), cwd: lane.root });
   try {
     const request: TypeCheckRequest = { candidates, rules, configsUnder: requested ? lane.root : undefined };
     const complaints = await host.ask<(string | null)[]>('complaintsAbout', request);

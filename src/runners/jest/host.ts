@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { serveRequests } from '../../probe/requests.ts';
 import { findJest, type Installation } from './installation.ts';
@@ -20,6 +21,8 @@ export interface Opened {
   plan: Plan;
   /** Absolute. */
   supportFiles: string[];
+  /** What the configuration has loaded. Absolute. */
+  configFiles: string[];
   checksTypes: boolean;
   variables: Variables;
 }
@@ -48,7 +51,8 @@ serveRequests({
     }));
     plan = { ...found, projects };
     const checksTypes = found.projects.some(({ config }) => mayCheckTypes(config));
-    return { plan, supportFiles: surveyed.supportFiles, checksTypes, variables: variables() as Variables };
+    const configFiles = Object.keys(createRequire(import.meta.url).cache);
+    return { plan, supportFiles: surveyed.supportFiles, configFiles, checksTypes, variables: variables() as Variables };
   },
   async setUp() {
     await runGlobalHooks(jest, plan, 'globalSetup');

@@ -43,10 +43,13 @@ async function open(
   const { plan, checksTypes } = opened;
   let { variables } = opened;
   const inCopy = (file: string) => path.relative(lane.root, file).replaceAll(path.sep, '/');
+  const projectFiles = (files: string[]) =>
+    files.map(inCopy).filter((file) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
 
   return {
     units: Object.entries(plan.units).map(([id, { file }]) => ({ id, files: [inCopy(file)], group: '' })),
-    supportFiles: opened.supportFiles.map(inCopy).filter((file) => !/^\.\.\/|(^|\/)node_modules\//.test(file)),
+    supportFiles: projectFiles(opened.supportFiles),
+    configFiles: projectFiles(opened.configFiles),
     checksTypes,
     async typeRules(target) {
       const rules = await ask<TypeRules[]>('ts-jest cannot read its options', 'typeRules', lane.folder);

@@ -25,7 +25,7 @@ async function codes(lane, edits, options = { rules: [], requested: true }) {
     const start = text.indexOf(find);
     return { file: 'a.ts', start, end: start + find.length, replacement };
   });
-  const complaints = await typeCheck(lane, patches, { folder: '', ...options });
+  const complaints = await typeCheck(lane, patches, options);
   expect(fs.readFileSync(path.join(lane.root, 'a.ts'), 'utf8')).toBe(text);
   return complaints.map((complaint) => complaint?.split(':')[0]);
 }
