@@ -39,13 +39,14 @@ export interface Run extends RunSummary {
 export async function run(options: RunOptions = {}): Promise<Run> {
   checkNumbers(options);
   const opened = await openProject(options);
-  const { place, project, config } = opened;
+  const { place, project, config, notices } = opened;
   const typed = Boolean(options.paths?.length);
   const families = familiesNamed([options.mutators ?? config.mutators ?? 'all'].flat());
   if (!options.mutators) for (const family of familiesNamed(config.excludeMutators ?? [])) families.delete(family);
-  const targets = chooseTargets(place, { paths: (typed ? options.paths : config.mutate) ?? [], typed, families });
+  const paths = (typed ? options.paths : config.mutate) ?? [];
+  const targets = chooseTargets(place, { paths, typed, families, onNotice: (notice) => notices.push(notice) });
   const thresholds = thresholdsOf(options, opened);
-  for (const notice of opened.notices) options.onNotice?.(notice);
+  for (const notice of notices) options.onNotice?.(notice);
 
   const concurrency = options.concurrency ?? config.concurrency ?? os.availableParallelism();
   const checkTypes = options.typecheck ?? config.typecheck ?? false;
@@ -61,7 +62,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   });
   requireMutants(ran);
 
-  const result = { ...ran, notices: [...opened.notices, ...ran.notices, ...saveReport(ran, options, opened)] };
+  const result = { ...ran, notices: [...notices, ...ran.notices, ...saveReport(ran, options, opened)] };
   // A run of some paths need not reach the files of every threshold.
   const inScope = thresholds.filter(({ covers }) => !typed || result.mutants.some(({ file }) => covers(file)));
   return { ...summarise(result, decide(result, inScope)), result };

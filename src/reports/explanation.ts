@@ -37,8 +37,8 @@ export interface Explanation extends MutantName {
 const MEANING: Record<Status, string> = {
   Killed: 'killed',
   Timeout: 'timed out',
-  Survived: 'survived: every test passes',
-  NoCoverage: 'survived: no test runs it',
+  Survived: 'survived (every test passes)',
+  NoCoverage: 'survived (no test runs it)',
   CompileError: 'rejected by the compiler',
   RuntimeError: 'could not be judged',
   Ignored: 'set aside',

@@ -67,10 +67,10 @@ function findingLines(finding: FindingSummary, display: Display, limits: Limits)
   const diff = indent(diffLines(finding.diff, display, limits.diffLines));
 
   if (kind === 'unreached-file') return [heading(undefined, `no test runs this file (${size})`)];
-  if (kind === 'unreached-symbol') return [heading(first, `no test runs ${finding.symbol} (${size})`)];
+  if (kind === 'unreached-symbol') return [heading(first, `no test runs \`${finding.symbol}\` (${size})`)];
   if (kind === 'unreached') {
-    const what = first === last ? 'this code' : `lines ${first}-${last}`;
-    return [heading(first, `no test runs ${what} (${size})`), ...diff];
+    const what = first === last ? 'this line' : `lines ${first}-${last}`;
+    return [heading(first, `no test reaches ${size} in ${what}`), ...diff];
   }
 
   const labelled = (label: string, lines: string[]) =>

@@ -151,3 +151,12 @@ test('mutator families are named in any letter case, and a wrong one gets a sugg
   expect([...familiesNamed(['regex', 'NUMBERLITERAL'])]).toEqual(['Regex', 'NumberLiteral']);
   expect(() => familiesNamed(['striker'])).toThrow(expect.objectContaining({ remedy: 'Did you mean "stryker"?' }));
 });
+
+test('a configured path that matches nothing is named, and refused if no other matches', () => {
+  const place = locate(littleProject({ 'package.json': { name: 'shop' }, 'src/a.js': '' }));
+  const notices = [];
+  const choose = (paths) => chooseTargets(place, { paths, typed: false, onNotice: (notice) => notices.push(notice) });
+  choose(['src', 'lib/*.js']);
+  expect(notices).toEqual([{ message: expect.stringContaining('lib/*.js') }]);
+  expect(() => choose(['SRC'])).toThrow('No file matches SRC');
+});

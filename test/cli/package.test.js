@@ -41,6 +41,6 @@ test('the example shows the gaps that its README promises', async () => {
   expect(stdout).toContain('line.price / line.quantity');
   expect(stdout).toContain('total > FREE_FROM');
   expect(stdout).toContain('5001');
-  expect(stdout).toContain('no test runs refund');
+  expect(stdout).toContain('no test runs `refund`');
   expect(code).toBe(0);
 });

@@ -13,7 +13,7 @@ const SUPPORT_FILE =
 
 /** Not product code at the top of a package. Deeper down, `scripts` or `build` is just a name. */
 const TOP_FOLDER =
-  /^((dist|build)([-_].*)?|out|esm|cjs|umd|coverage|reports|scripts?|docs?|demos?|samples?|playgrounds?|website|public|static|vendor|perf)$/i;
+  /^((dist|build)([-_].*)?|out|esm|cjs|umd|coverage|reports|scripts?|support|docs?|demos?|samples?|playgrounds?|website|public|static|vendor|perf)$/i;
 const TOP_FILE =
   /\.(config|conf|setup|workspace)(\.[\w-]+)*\.\w+$|^(gulpfile|gruntfile|tests?|bench|benchmarks?|examples?|build)\.|^test-/i;
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Target } from '../../engine/job.ts';
 import type { Span } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
+import type { Notice } from '../../model/result.ts';
 import { Lines } from '../../reports/lines.ts';
 import type { Place } from '../detect/workspace.ts';
 import { languageOf, LANGUAGES } from '../languages.ts';
@@ -16,6 +17,7 @@ export interface Scope {
   /** The paths come from the command line: they start where the user is, and each must match something. */
   typed: boolean;
   families: ReadonlySet<string>;
+  onNotice(notice: Notice): void;
 }
 
 /** A selector with the files under its base, whether it matches them or not. */
@@ -31,7 +33,11 @@ export function chooseTargets(place: Place, scope: Scope): (testFiles: ReadonlyS
       files: candidatesOf(selector, place),
     }),
   );
-  if (scope.typed) for (const selector of listed.slice(startsFromAll ? 1 : 0)) requireMatch(selector, place);
+  const named = startsFromAll ? [] : listed.filter(({ excludes }) => !excludes);
+  if (scope.typed || !named.some(findsCode)) for (const selector of named) requireMatch(selector, place);
+  for (const { given } of named.filter((selector) => !findsCode(selector))) {
+    scope.onNotice({ message: `${given}, in the configuration's "mutate", matches no source file.` });
+  }
 
   return (testFiles) => {
     const chosen = new Map<string, (Range | undefined)[]>();
@@ -68,9 +74,13 @@ function candidatesOf({ file, base, excludes }: Selector, { folder, root }: Plac
   return !excludes && fs.existsSync(start) ? listFiles(start, root).map((found) => base + found) : [];
 }
 
-function requireMatch({ given, excludes, file, base, files, matches, range }: Listed, { folder, root }: Place): void {
-  if (excludes) return;
-  if (!files.some((found) => matches(found) && languageOf(found))) {
+function findsCode({ files, matches }: Listed): boolean {
+  return files.some((file) => matches(file) && languageOf(file));
+}
+
+function requireMatch(selector: Listed, { folder, root }: Place): void {
+  const { given, file, base, files, matches, range } = selector;
+  if (!findsCode(selector)) {
     const endings = LANGUAGES.flatMap(({ extensions }) => Object.keys(extensions)).join(', ');
     if (files.some(matches)) {
       throw new Problem(
