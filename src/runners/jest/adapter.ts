@@ -3,7 +3,7 @@ import type { Probe } from '../../probe/probe.ts';
 import type { Environment, JestConsole } from './api.ts';
 import { chooseEnvironment, lastingContexts, withLastingContext } from './environments.ts';
 import { findJest } from './installation.ts';
-import { observe } from './observer.ts';
+import { observe, type Lines } from './observer.ts';
 import type { WorkerSetup } from './plan.ts';
 import { createConsole, loadProject, type Project } from './project.ts';
 import { plainSandbox, warmSandbox, type Sandbox } from './sandbox.ts';
@@ -14,6 +14,7 @@ const ERROR_EVENTS = ['uncaughtException', 'unhandledRejection', 'rejectionHandl
 interface Prepared {
   project: Project;
   file: string;
+  lines: Lines;
   createEnvironment(): Environment;
 }
 
@@ -46,7 +47,7 @@ export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Ada
     const Class = probe.warm ? withLastingContext(found) : found;
     const config = { globalConfig: project.globalConfig, projectConfig };
     const createEnvironment = () => new Class(config, { console, docblockPragmas, testPath: file });
-    prepared.set(unit, { project, file, createEnvironment });
+    prepared.set(unit, { project, file, lines: new Map(), createEnvironment });
     return prepared.get(unit)!;
   }
 
@@ -67,9 +68,9 @@ export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Ada
     const sandbox = sandboxes.get(environment.getVmContext()!) ?? (await once(() => createSandbox(ready, environment)));
     const isPage = 'document' in environment.global;
     trial = events;
-    sandbox.enter(environment, ready.file, events);
+    sandbox.enter(environment, ready.file, events, events.recording && ready.lines.size === 0);
     try {
-      await runFile(ready.project, environment, sandbox, ready.file, events);
+      await runFile(ready, environment, sandbox, events);
     } finally {
       trial = undefined;
       sandbox.leave();
@@ -89,15 +90,14 @@ export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Ada
 }
 
 async function runFile(
-  project: Project,
+  { project, file, lines }: Prepared,
   environment: Environment,
   sandbox: Sandbox,
-  file: string,
   events: TrialEvents,
 ) {
   const { config, globalConfig, framework } = project;
   const { runtime } = sandbox;
-  const observer = observe(file, environment.global, events);
+  const observer = observe(file, lines, environment.global, events);
   const handleTestEvent = environment.handleTestEvent?.bind(environment);
   environment.handleTestEvent = (event, state) => {
     sandbox.notice(event);

@@ -4,6 +4,8 @@ import type { CircusBlock, CircusEvent, CircusState, CircusTest, Expect, Realm }
 
 const RETRY_TIMES = Symbol.for('RETRY_TIMES');
 
+export type Lines = Map<Position, number | undefined>;
+
 /** Follows one test file through jest-circus. */
 export interface Observer {
   handle(event: CircusEvent, state: CircusState): void;
@@ -13,7 +15,8 @@ export interface Observer {
   readonly whole: boolean;
 }
 
-export function observe(file: string, realm: Realm, events: TrialEvents): Observer {
+/** `lines` holds those of the file's tests, and is filled by its first recording. */
+export function observe(file: string, lines: Lines, realm: Realm, events: TrialEvents): Observer {
   const positions = new Map<CircusTest, Position>();
   const blocks: CircusBlock[] = [];
   /** Circus replaces some errors by their text, which no longer shows their kind. */
@@ -49,7 +52,8 @@ export function observe(file: string, realm: Realm, events: TrialEvents): Observ
       }
       positions.set(child, position);
       if (events.recording) {
-        events.testFound({ position, file, titles: [...titles, child.name], line: lineIn(file, child.asyncError) });
+        if (!lines.has(position)) lines.set(position, lineIn(file, child.asyncError));
+        events.testFound({ position, file, titles: [...titles, child.name], line: lines.get(position) });
       }
       const selected = events.selects(position);
       whole &&= selected;

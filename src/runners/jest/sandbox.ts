@@ -15,7 +15,7 @@ const COMMON_GLOBALS = `setTimeout clearTimeout setInterval clearInterval setImm
 /** A context with Jest's module system in it. */
 export interface Sandbox {
   runtime: Runtime;
-  enter(environment: Environment, testFile: string, events: TrialEvents): void;
+  enter(environment: Environment, testFile: string, events: TrialEvents, wantsLines: boolean): void;
   notice(event: CircusEvent): void;
   /** The file's tests have run. As in Jest, its spies and fake timers go before its environment is torn down. */
   leave(): void;
@@ -78,7 +78,7 @@ export function warmSandbox(
 
   return {
     runtime,
-    enter(environment, testFile, events) {
+    enter(environment, testFile, events, wantsLines) {
       trial = events;
       internals.rewind(
         new Map<unknown, unknown>([
@@ -87,7 +87,7 @@ export function warmSandbox(
         ]),
       );
       circus.rewind();
-      circus.capturesStacks = events.recording;
+      circus.capturesStacks = wantsLines;
       dependencies.begin(testFile);
     },
     notice({ name, concurrent }) {

@@ -5,9 +5,12 @@ import type { Surroundings } from '../../probe/surroundings.ts';
 import type { Expect, Realm, Runtime } from './api.ts';
 import { quickExpect, registryOf } from './quick-expect.ts';
 
+/** Enough to pass `test.each` and a helper or two. */
+const FRAMES_TO_TEST_FILE = 6;
+
 /** jest-circus, `expect` and jest-snapshot, loaded once in a sandbox. */
 export interface WarmCircus {
-  /** Circus captures a stack for every test, hook and suite. Only a recording reads them, for their lines. */
+  /** Circus captures a stack for every test, hook and suite. Only a file's first recording reads them, for their lines. */
   capturesStacks: boolean;
   /** Whether the file has tests that overlap. */
   concurrent: boolean;
@@ -27,11 +30,17 @@ export function loadCircus(
   const index = path.join(build, 'index.js');
   const load = <Exports>(name: string) => runtime.requireInternalModule<Exports>(index, name);
 
-  const util = load<{ ErrorWithStack: new (...args: unknown[]) => Error }>('jest-util');
-  const errorPrototype = realm.Error.prototype;
-  function ErrorWithStack(message = '', ...rest: unknown[]): Error {
-    if (circus.capturesStacks) return new util.ErrorWithStack(message, ...rest);
-    return { __proto__: errorPrototype, message, stack: 'Error' } as unknown as Error;
+  const util = load<object>('jest-util');
+  const { Error: SandboxError } = realm;
+  function ErrorWithStack(message = '', below?: Function): Error {
+    const error = { __proto__: SandboxError.prototype, message, stack: 'Error' } as unknown as Error;
+    if (circus.capturesStacks) {
+      const { stackTraceLimit } = SandboxError;
+      SandboxError.stackTraceLimit = FRAMES_TO_TEST_FILE;
+      SandboxError.captureStackTrace(error, below ?? ErrorWithStack);
+      SandboxError.stackTraceLimit = stackTraceLimit;
+    }
+    return error;
   }
   // Real storage slows every promise, and circus makes a hundred for each test. Unless tests overlap, the one that
   // is running is simply the last that started.
