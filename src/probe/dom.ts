@@ -61,13 +61,13 @@ export function guardPage(page: Page, surroundings: Surroundings, isProjectCall:
     if (lasts && isProjectCall()) undo.push(() => removeEventListener.apply(target, values));
     addEventListener.apply(target, values);
   };
-  // Vitest has already bound the window's own method.
-  const listenOnWindow = page === (globalThis as unknown) ? undefined : Reflect.get(globalThis, 'addEventListener');
-  if (listenOnWindow) {
-    Reflect.set(globalThis, 'addEventListener', (...values: Parameters<EventTarget['addEventListener']>) => {
-      if (isProjectCall()) undo.push(() => Reflect.get(globalThis, 'removeEventListener')(...values));
-      listenOnWindow(...values);
-    });
+  // The runner may have bound the window's own method already.
+  if (Object.hasOwn(page, 'addEventListener')) {
+    const listen = page.addEventListener.bind(page);
+    page.addEventListener = (...values) => {
+      if (isProjectCall()) undo.push(() => page.removeEventListener(...values));
+      listen(...values);
+    };
   }
 
   // The page counts its pending frames, and would never start its timer again if they were merely dropped.
@@ -79,7 +79,6 @@ export function guardPage(page: Page, surroundings: Surroundings, isProjectCall:
       return frame;
     };
     page.requestAnimationFrame = request;
-    if (Reflect.has(globalThis, 'requestAnimationFrame')) Reflect.set(globalThis, 'requestAnimationFrame', request);
   }
   if (customElements) {
     const { define } = customElements;

@@ -77,6 +77,20 @@ export class Probe {
     this.#watchChance(realm);
   }
 
+  /** The worker cannot be put back as it was, and will be replaced after this trial. */
+  spoil(): void {
+    this.#spoiled = true;
+  }
+
+  /** Ends the trial with an error that would have ended the process. */
+  abandon(error: unknown): void {
+    this.#current?.journal.failed(error);
+    this.#current?.abandon('finished');
+  }
+
+  /** Waits for a turn of the event loop, whatever a test has done to the timers. */
+  readonly nextTurn = nextTurn;
+
   /** Called once the runner has loaded: the process is now as every trial should find it. */
   settle(): void {
     this.#watchChance(globalThis);
@@ -214,8 +228,7 @@ export class Probe {
       } catch {
         // Mocha throws an error again if it comes after the last test.
       }
-      current.journal.failed(values[0]);
-      current.abandon('finished');
+      this.abandon(values[0]);
       return true;
     }) as typeof process.emit;
 

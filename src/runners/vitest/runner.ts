@@ -1,6 +1,91 @@
-import type { Invocation, Runner } from '../../model/runner.ts';
-import { command } from '../command/runner.ts';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { distFile } from '../../host/install.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Invocation, Runner, Session, SessionOptions } from '../../model/runner.ts';
+import { forkNode } from '../node-process.ts';
+import { forkWorker } from '../node-worker.ts';
+import type { Launches, Opening, Survey } from './host.ts';
+import { findVitest } from './installation.ts';
+import { moved } from './wire.ts';
+import type { VitestSetup } from './worker.ts';
 
-export function vitest({ folder }: Invocation): Runner {
-  return command('vitest run', folder);
+const OLDEST_MAJOR = 3;
+const TEARDOWN_LIMIT = 10_000;
+
+let sessions = 0;
+
+export function vitest(invocation: Invocation): Runner {
+  return { name: 'Vitest', folder: invocation.folder, open: (options) => open(invocation, options) };
+}
+
+function installedMajor(folder: string): number {
+  try {
+    return findVitest(folder).major;
+  } catch {
+    throw new Problem(
+      'unjudged',
+      'The tests use Vitest, but it is not installed.',
+      "Install the project's dependencies, then run redcheck again.",
+    );
+  }
+}
+
+async function open({ folder, args, nodeArgs, env }: Invocation, { lane }: SessionOptions): Promise<Session> {
+  const cwd = path.join(lane.root, folder);
+  const major = installedMajor(cwd);
+  if (major < OLDEST_MAJOR) return unsupported(`Vitest ${major} is older than version ${OLDEST_MAJOR}`);
+  const socket = path.join(lane.folder, `${++sessions}.sock`);
+  const address = process.platform === 'win32' ? path.join('\\\\?\\pipe', socket) : socket;
+  const marks = { TEST: 'true', VITEST: 'true', NODE_ENV: lane.env.NODE_ENV ?? 'test' };
+  const host = forkNode({ lane, entry: distFile('runners/vitest/host.js'), cwd, env: { ...marks, ...env }, nodeArgs });
+  const ask = <Result>(method: string, argument?: unknown) =>
+    host.ask<Result>(method, argument).catch(async ({ message }: Error) => {
+      await host.stop();
+      const cause = message.replaceAll(`${lane.root}${path.sep}`, '');
+      throw new Problem(
+        'unjudged',
+        `Vitest could not start: ${cause}`,
+        'Make `vitest run` work here, then run redcheck again.',
+      );
+    });
+
+  const survey = await ask<Survey>('open', { args, lane: lane.folder, address } satisfies Opening);
+  if (survey.unsupported) {
+    await host.stop();
+    return unsupported(survey.unsupported);
+  }
+  const inCopy = (files: string[]) => files.map((file) => path.relative(lane.root, file).replaceAll(path.sep, '/'));
+  let launches: Launches = {};
+  return {
+    units: survey.units.map((unit) => ({ ...unit, files: inCopy(unit.files) })),
+    supportFiles: inCopy(survey.supportFiles),
+    configFiles: inCopy(survey.configFiles),
+    checksTypes: survey.checksTypes,
+    async prepare() {
+      launches = await ask<Launches>('prepare');
+    },
+    startWorker: ({ lane: own, group, warm }) =>
+      forkWorker({
+        ...moved(launches[group]!, lane.folder, own.folder),
+        lane: own,
+        entry: distFile('runners/vitest/worker.js'),
+        cwd: path.join(own.root, folder),
+        warm,
+        setup: { address, group, lane: own.folder, root: own.root } satisfies VitestSetup,
+      }),
+    async close() {
+      if (survey.hasGlobalSetup)
+        await Promise.race([host.ask('close').catch(() => {}), setTimeout(TEARDOWN_LIMIT, 0, { ref: false })]);
+      await host.stop();
+    },
+  };
+}
+
+function unsupported(reason: string): never {
+  throw new Problem(
+    'unjudged',
+    `Vitest's tests cannot run in warm workers: ${reason}.`,
+    "Pass --command 'vitest run'.",
+  );
 }

@@ -1,0 +1,113 @@
+import { guardPage, type Page } from '../../probe/dom.ts';
+import { callerFile } from '../../probe/callers.ts';
+import type { Adapter } from '../../probe/adapter.ts';
+import type { Probe } from '../../probe/probe.ts';
+import { serveTrials } from '../../probe/serve.ts';
+import type { Collector, FileSpecification, Methods, TestApi, TestRunner, WorkerState } from './api.ts';
+import type { Context } from './host.ts';
+import { findVitest, type Installation } from './installation.ts';
+import { guardTestApi } from './leftovers.ts';
+import { cacheCompiledModules, forgetMocks, trackExternals, trackRequired } from './modules.ts';
+import { observe, type Watch } from './observer.ts';
+import { linkToServer, mainProcess } from './server-link.ts';
+import { startVitestWorker } from './start.ts';
+
+export interface VitestSetup {
+  address: string;
+  group: string;
+  lane: string;
+  root: string;
+}
+
+async function runnerClass(vitest: Installation, api: TestApi): Promise<NonNullable<TestApi['TestRunner']>> {
+  if (api.TestRunner) return api.TestRunner;
+  const { VitestTestRunner } = await vitest.load<{ VitestTestRunner: { prototype: TestRunner } }>('runners.js');
+  const { getCurrentSuite } = await vitest.load<{ getCurrentSuite(): Collector }>('suite.js');
+  return { prototype: VitestTestRunner.prototype, getCurrentSuite };
+}
+
+/**
+ * Vitest's own worker runs here and does all that it does between two files. It is held before it collects each one,
+ * until a trial says which it is to be.
+ */
+async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe): Promise<Adapter> {
+  const vitest = findVitest(process.cwd());
+  const ask = await linkToServer(address, lane, group);
+  const [context, api] = await Promise.all([ask<Context>('context'), vitest.load<TestApi>('index.js')]);
+  const { prototype, getCurrentSuite } = await runnerClass(vitest, api);
+
+  let watch: Watch | undefined;
+  const lateErrors: Promise<void>[] = [];
+  const main = mainProcess(ask, (error) => {
+    const { events } = watch ?? {};
+    if (!events) return probe.spoil();
+    lateErrors.push(ask<boolean>('counts', error).then((counts) => (counts ? events.failed(error) : undefined)));
+  });
+
+  let arrive: (runner: TestRunner) => void;
+  let release: () => void;
+  let cleanUpFixtures: (() => Promise<void>) | undefined;
+  const arrival = () => new Promise<TestRunner>((resolve) => (arrive = resolve));
+  prototype.onCleanupWorkerContext = (listener) => (cleanUpFixtures = listener);
+  prototype.onBeforeCollect = function () {
+    arrive(this);
+    return new Promise<void>((resolve) => (release = resolve));
+  };
+  if (probe.warm) cacheCompiledModules();
+  const file: FileSpecification = { ...Object.values(context.files)[0]! };
+  const runner = await new Promise<TestRunner>((resolve, reject) => {
+    void arrival().then(resolve);
+    startVitestWorker(vitest, context, file, main).catch((error: Error) => {
+      reject(error);
+      // After the start, this ends the trial and the worker.
+      if (watch) probe.abandon(error);
+    });
+  });
+
+  const state: WorkerState = Reflect.get(globalThis, '__vitest_worker__');
+  state.rpc = new Proxy({} as Methods, {
+    get:
+      (_, method: string) =>
+      (...values: unknown[]) =>
+        main(method, values),
+  });
+  observe(runner, () => watch!);
+  const events = () => watch?.events;
+  const externals = trackExternals(runner.moduleRunner ?? runner.__vitest_executor!, {
+    probe,
+    root,
+    events,
+    currentSuite: getCurrentSuite,
+  });
+  const evictRequired = trackRequired(root, events);
+  const resetApi = guardTestApi(api, probe.surroundings, externals);
+  if (probe.warm && 'document' in globalThis) {
+    const pageUrl = new URL('../../probe/dom.js', import.meta.url).href;
+    guardPage(
+      globalThis as unknown as Page,
+      probe.surroundings,
+      () => callerFile(pageUrl)?.includes('node_modules') === false,
+    );
+  }
+
+  return {
+    async run(unit, trialEvents) {
+      Object.assign(file, context.files[unit]);
+      watch = { events: trialEvents, file: (state.filepath = file.filepath) };
+      runner.config.includeTaskLocation = trialEvents.recording || file.testLocations !== undefined;
+      const finished = arrival();
+      release();
+      await finished;
+      await cleanUpFixtures?.().catch((error) => trialEvents.failed(error));
+      resetApi();
+      await probe.nextTurn();
+      await Promise.all(lateErrors.splice(0));
+      watch = undefined;
+      forgetMocks(state);
+      externals.reset();
+      evictRequired();
+    },
+  };
+}
+
+serveTrials(adapt);
