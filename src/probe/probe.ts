@@ -6,6 +6,7 @@ import { Clock, type Realm } from './clock.ts';
 import { Effects } from './effects.ts';
 import { guestListener, inviteGuests } from './guests.ts';
 import { Journal } from './journal.ts';
+import { Lingering } from './lingering.ts';
 import { SWITCHBOARD_GLOBAL } from './switchboard-api.ts';
 import { Switchboard } from './switchboard.ts';
 import { Surroundings } from './surroundings.ts';
@@ -50,6 +51,7 @@ export class Probe {
   readonly #board = new Switchboard();
   readonly #effects: Effects;
   readonly #clock: Clock | undefined;
+  readonly #lingering = new Lingering();
   #current: Current | undefined;
   #spoiled = false;
   #resources = 0;
@@ -95,6 +97,12 @@ export class Probe {
   settle(): void {
     this.#watchChance(globalThis);
     if (this.warm) this.surroundings.settle();
+  }
+
+  /** For a runner that goes on to wait for the process to end. */
+  testsAreOver(): void {
+    const isClosedOff = !this.#current?.hasGuests && !this.#effects.seen.has('shared');
+    if (this.#clock && isClosedOff) this.#lingering.release(this.#clock.queue);
   }
 
   /** `lastWords` gets the observation instead if the trial ends the process. */
@@ -190,6 +198,7 @@ export class Probe {
     this.#board.begin({});
     const restored = this.surroundings.restore();
     this.#effects.closeLeftovers();
+    this.#lingering.close();
     // Closing takes a turn or two, and so may a write that was under way.
     const busy = () => getActiveResourcesInfo().length > this.#resources;
     for (const deadline = realNow() + 20; busy() && realNow() < deadline;) await nextTurn();
@@ -250,6 +259,7 @@ export class Probe {
   #idle(current: Current): void {
     const { drains, journal, trial, began, hasGuests } = current;
     const queue = this.#clock?.queue;
+    if (queue && this.#lingering.hold(queue)) return;
     const overdue = queue !== undefined && queue.nextDue - began > patience(trial.usual?.milliseconds);
     if (drains.length > 0 && (!queue?.holds || (overdue && journal.settled))) {
       realImmediate(() => drains.splice(0).forEach((resolve) => resolve()));

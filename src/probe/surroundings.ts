@@ -137,6 +137,13 @@ export class Surroundings {
       const target = object as object;
       if (!this.#guarded.has(target)) return define(object, key, descriptor);
       const old = Reflect.getOwnPropertyDescriptor(target, key);
+      // Node's `fetch` sets itself up on first use, and only once.
+      if (!old && String(key).startsWith('Symbol(undici.globalDispatcher')) {
+        const keep = this.keepChanges();
+        define(object, key, descriptor);
+        keep();
+        return object;
+      }
       if (old && !old.writable && locked.get(target)?.has(key)) define(object, key, { configurable: false });
       else if (!(descriptor.configurable ?? old?.configurable) && old?.configurable !== false) {
         locked.set(target, (locked.get(target) ?? new Set()).add(key));

@@ -5,7 +5,8 @@ import { createLoader } from '../../probe/loader/loader.ts';
 import { type NodeSetup, preload, reportLoadError } from '../../probe/loader/preloads.ts';
 import type { Probe } from '../../probe/probe.ts';
 import { installedMocha, type Mocha, type MochaRunner } from './installation.ts';
-import { observe, type Observer, type Watch } from './observer.ts';
+import { observe } from './observer.ts';
+import { Outline, watchDeclarations } from './outline.ts';
 import { partialLoader } from './partial-load.ts';
 
 export interface MochaSetup extends NodeSetup {
@@ -54,26 +55,18 @@ export function mochaAdapter(setup: MochaSetup, probe: Probe): Adapter {
   const builtInInterfaces = { ...Mocha.interfaces };
   const loader = createLoader(probe);
   const loadFiles = partialLoader(setup.notes);
-  let watch: Watch | undefined;
+  let outline: Outline | undefined;
 
   installed.importing().doImport = (file) => loader.import(`${file}`, resolve(installed.home, 'index.js'));
-  const { addTest, _createHook } = Mocha.Suite.prototype;
-  Mocha.Suite.prototype.addTest = function (test) {
-    loader.declared();
-    if (watch?.events.recording && test.file) watch.lines.set(test, loader.lineOfCall(test.file));
-    return addTest.call(this, test);
-  };
-  Mocha.Suite.prototype._createHook = function (...parameters) {
-    loader.declared();
-    return _createHook.apply(this, parameters);
-  };
+  watchDeclarations(Mocha.Suite.prototype, loader, () => outline);
 
-  async function load({ events, files }: Watch): Promise<Mocha> {
+  async function load(current: Outline, files: string[], events: TrialEvents): Promise<Mocha> {
     await preload(setup, loader);
     const plugins = await handleRequires(options.require);
     loader.preloaded();
     validateLegacyPlugin(options, 'ui', Mocha.interfaces);
     const mocha = new Mocha({ ...options, ...plugins });
+    current.follow(mocha.suite);
     await loadFiles(mocha, files, events);
     return mocha;
   }
@@ -81,19 +74,20 @@ export function mochaAdapter(setup: MochaSetup, probe: Probe): Adapter {
   return {
     async run(unit: string, events: TrialEvents) {
       const files = setup.files[unit]!;
-      const current: Watch = (watch = { events, files, lines: new WeakMap() });
+      const current = (outline = new Outline(files, events));
       let runner: MochaRunner | undefined;
-      let observer: Observer | undefined;
+      let observer: { failed: boolean } | undefined;
       let over = false;
       loader.begin(events.imported);
-      const finished = load(current).then(async (mocha) => {
+      const finished = load(current, files, events).then(async (mocha) => {
         const failures = await new Promise<number>((done) => {
           runner = mocha.run(done);
-          observer = observe(runner, current);
+          observer = observe(runner, current, events);
         });
         over = true;
         if (failures > 0 && !observer?.failed) events.failed(new Error('Mocha found no test to run.'));
         if (options.exit || setup.parallel || events.settled) return;
+        probe.testsAreOver();
         await events.drained();
         await runOut(probe, events);
       });
@@ -105,7 +99,7 @@ export function mochaAdapter(setup: MochaSetup, probe: Probe): Adapter {
         reportLoadError(error, events);
       }
       announceExit(probe, events);
-      if (events.recording) observer?.listTests();
+      if (events.recording) current.listTests(runner?.suite);
       runner?.dispose();
       if (options.ui && !builtInInterfaces[options.ui]) delete Mocha.interfaces[options.ui];
       loader.end();

@@ -16,10 +16,12 @@ export interface Runnable {
 
 export interface Suite extends EventEmitter {
   root: boolean;
+  parent?: Suite;
   file?: string;
   tests: Runnable[];
   suites: Suite[];
   addTest(test: Runnable): Suite;
+  addSuite(suite: Suite): Suite;
   getHooks(kind: string): Runnable[];
   _createHook(...parameters: unknown[]): Runnable;
 }

@@ -46,7 +46,9 @@ export function nodeTestAdapter(setup: NodeTestSetup, probe: Probe): Adapter {
       current.caughtUp = () => {
         const root = harness.root();
         const busy = loading || (root && root.activeSubtests + root.pendingSubtests.length > 0);
-        if (!busy && (events.settled || (setup.forceExit && root))) resolve(true);
+        if (busy) return;
+        if (events.settled || (setup.forceExit && root)) resolve(true);
+        else probe.testsAreOver();
       };
       load(files, current)
         .catch((error) => reportLoadError(error, events))

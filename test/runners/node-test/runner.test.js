@@ -85,6 +85,18 @@ test.each([
   expect(await coldAndWarm(await open(source, flags))).toEqual(always(passing(1)));
 });
 
+test('fetch works in every trial, and its idle connection is not waited for', async () => {
+  const { worker } = await open(`test('t', async () => {
+    const server = require('node:http').createServer((_, response) => response.end('hello'));
+    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve).unref());
+    assert.equal(await (await fetch('http://127.0.0.1:' + server.address().port)).text(), 'hello');
+  });`);
+  const run = worker();
+  const observations = [await run(), await run(), await run()];
+  expect(observations.map(outcomeOf)).toEqual(Array(3).fill(passing(1)));
+  expect(observations[2].effort.milliseconds - observations[2].milliseconds).toBeGreaterThan(1000);
+});
+
 test("the project's preloaded files are evaluated for each trial, in Node's order", async () => {
   const project = await open(
     `test('t', () => assert.deepEqual(require('./log').splice(0), ['required', 'imported']));`,
