@@ -12,7 +12,7 @@ import { PatchBench } from './patches.ts';
 import { mutateAll, type Mutations } from './plan.ts';
 import { Queue } from './queue.ts';
 import { Station } from './station.ts';
-import { newSuite, type Suite } from './suite.ts';
+import { newSuite, noteInputs, type Suite } from './suite.ts';
 
 /** What one worker's share of the machine consists of. */
 export interface Post {
@@ -31,6 +31,11 @@ export interface Prepared extends Mutations {
 
 export function suitesOf(lab: Lab, sessions: Session[]): Suite[] {
   const suites = sessions.flatMap(({ units }, runner) => units.map((unit) => newSuite(unit, runner)));
+  for (const suite of suites) {
+    const { supportFiles, configFiles = [] } = sessions[suite.runner]!;
+    // Nobody sees what a build reads.
+    noteInputs(suite, { inputs: lab.project.build ? 'all' : [...supportFiles, ...configFiles] });
+  }
   if (suites.length > 0) return suites;
   const names = [...new Set(lab.project.runners.map(({ name }) => name))].join(' and ');
   throw new Problem(

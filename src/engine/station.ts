@@ -2,7 +2,7 @@ import type { Copy } from '../host/scratch.ts';
 import type { Session, Worker } from '../model/runner.ts';
 import type { Observation, Trial } from '../model/trial.ts';
 import type { Lab } from './lab.ts';
-import type { Suite } from './suite.ts';
+import { noteInputs, type Suite } from './suite.ts';
 
 export interface Conditions {
   /** In a process of its own. */
@@ -83,6 +83,7 @@ export class Station {
 
     const observation = await worker.run({ ...trial, unit: suite.unit.id }, limitFor(suite, trial, hasty));
     this.#lab.signal.throwIfAborted();
+    noteInputs(suite, observation);
     if (cold) await worker.stop();
     else if (observation.spoiled) await this.#retire(key);
     const { effects, written } = observation;

@@ -1,5 +1,5 @@
 import type { Test } from '../model/result.ts';
-import type { Effect, Effort, Position, TestRecord, Unit } from '../model/trial.ts';
+import type { Effect, Effort, Observation, Position, TestRecord, Unit } from '../model/trial.ts';
 
 /** A test, with what the baseline learnt about it. */
 export interface KnownTest {
@@ -31,6 +31,13 @@ export interface Suite {
   loadSites: Set<number>;
   kinds: [site: number, kinds: number][];
   effects: Set<Effect>;
+  /**
+   * All that its trials so far have loaded, read or looked for, with or without a mutant on, and its runner's set-up
+   * files and configuration. See `Inputs`. Settings that no test loads are not among them: see `settingsAround`.
+   */
+  inputs: Set<string> | 'all';
+  /** It has read a file outside the copy, or used the network, so its inputs are not all that it depends on. */
+  leansOutside?: boolean;
   usual: Effort;
   /** Real time. */
   milliseconds: number;
@@ -50,10 +57,17 @@ export function newSuite(unit: Unit, runner: number): Suite {
     loadSites: new Set(),
     kinds: [],
     effects: new Set(),
+    inputs: new Set(unit.files),
     usual: { calls: 0, turns: 0, milliseconds: 0 },
     milliseconds: 0,
     suspect: false,
   };
+}
+
+export function noteInputs(suite: Suite, { inputs, readsOutside }: Pick<Observation, 'inputs' | 'readsOutside'>): void {
+  if (readsOutside) suite.leansOutside = true;
+  if (inputs === 'all') suite.inputs = inputs;
+  else if (inputs && suite.inputs !== 'all') for (const file of inputs) suite.inputs.add(file);
 }
 
 /** The tests whose failures do not count on instrumented code. */

@@ -81,6 +81,12 @@ export interface Recording {
  */
 export type Effect = 'dependency' | 'chance' | 'files' | 'process' | 'shared';
 
+/**
+ * The files that a run loaded, read or looked for, whether they exist or not, and the folders that it listed. They are
+ * relative to the root of the copy. `all` where that cannot be known, as when a test starts a process.
+ */
+export type Inputs = string[] | 'all';
+
 /** What happened in a trial. Runners report these; only the engine makes verdicts of them. */
 export interface Observation {
   /**
@@ -105,10 +111,14 @@ export interface Observation {
   /** The worker could not be put back as it was, and must be replaced. */
   spoiled?: boolean;
   recording?: Recording;
+  /** Those that the worker has not yet reported for this unit. */
+  inputs?: Inputs;
+  /** The project's code read a file outside its copy, or asked a server that it had not started. */
+  readsOutside?: boolean;
 }
 
 /** For a trial that ended with nothing to report but how. */
 export function cutShort(end: Observation['end'], milliseconds: number, failures: Failure[] = []): Observation {
   const effort = { calls: 0, turns: 0, milliseconds };
-  return { end, failures, ran: 0, hit: true, milliseconds, effort, effects: ['process'], spoiled: true };
+  return { end, failures, ran: 0, hit: true, milliseconds, effort, effects: ['process'], spoiled: true, inputs: 'all' };
 }

@@ -3,10 +3,12 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import vm from 'node:vm';
 import threads from 'node:worker_threads';
 import { isInside } from '../host/tree.ts';
 import type { Effect } from '../model/trial.ts';
 import { callerFile } from './callers.ts';
+import { InputLog } from './inputs.ts';
 
 type Method = (this: never, ...values: never[]) => unknown;
 
@@ -22,6 +24,7 @@ const WRITERS: Record<string, number[]> = {
 };
 const CODE = /\.[cm]?[jt]sx?$/;
 const { relative, resolve, sep } = path;
+const cwd = process.cwd.bind(process);
 
 /** Calls `notice` before each call of a method, which otherwise stays as it was. */
 function watch<Self>(owner: object, name: string, notice: (values: unknown[], self: Self) => void): void {
@@ -35,7 +38,7 @@ function watch<Self>(owner: object, name: string, notice: (values: unknown[], se
 }
 
 function pathOf(value: unknown): string | undefined {
-  if (typeof value === 'string' || Buffer.isBuffer(value)) return resolve(value.toString());
+  if (typeof value === 'string' || Buffer.isBuffer(value)) return resolve(cwd(), value.toString());
   const { protocol, href } = (value ?? {}) as Partial<URL>;
   return protocol === 'file:' ? fileURLToPath(href!) : undefined;
 }
@@ -46,6 +49,8 @@ export class Effects {
   written = new Set<string>();
   /** Set while recording. */
   reads: Set<string> | undefined;
+  readonly inputs: InputLog;
+  readsOutside = false;
   /** Called before a process or thread starts. */
   onGuest = () => {};
   readonly #lane: { folder: string; root: string };
@@ -54,6 +59,7 @@ export class Effects {
 
   constructor(lane: { folder: string; root: string }) {
     this.#lane = lane;
+    this.inputs = new InputLog(lane);
     this.#watchFiles();
     this.#watchProcesses();
     this.#watchNetwork();
@@ -62,6 +68,7 @@ export class Effects {
   begin(recording: boolean): void {
     this.seen = new Set();
     this.written = new Set();
+    this.readsOutside = false;
     this.reads = recording ? new Set() : undefined;
   }
 
@@ -70,6 +77,14 @@ export class Effects {
     for (const close of this.#closers) close();
     this.#closers.clear();
     this.#servers.clear();
+  }
+
+  /** Called once the runner has put its own cache in front of the compiler, which must not hide a module. */
+  watchEvaluation(): void {
+    watch(vm, 'runInThisContext', ([, options]) => {
+      const { filename } = Object(options) as vm.RunningScriptOptions;
+      if (typeof filename === 'string') this.inputs.used(path.normalize(filename.replace(/\?.*/, '')));
+    });
   }
 
   #watchFiles(): void {
@@ -92,9 +107,26 @@ export class Effects {
           ? flags & (fs.constants.O_WRONLY | fs.constants.O_RDWR)
           : /[wa+]/.test(typeof flags === 'string' ? flags : '');
       if (writes) this.#wrote(pathOf(file));
+      this.#tookIn(pathOf(file), 'used');
     });
+    for (const name of ['readFile', 'createReadStream', 'copyFile', 'openAsBlob', 'rename', 'link'])
+      watchEach(name, ([file]) => this.#tookIn(pathOf(file), 'used'));
+    for (const name of ['stat', 'lstat', 'exists', 'access', 'readlink'])
+      watchEach(name, ([file]) => this.#tookIn(pathOf(file), 'lookedFor'));
+    for (const name of ['readdir', 'opendir'])
+      watchEach(name, ([folder, options]) =>
+        Object(options).recursive ? this.inputs.usedAnything() : this.#tookIn(pathOf(folder), 'used'),
+      );
+    for (const name of ['cp', 'glob', 'symlink']) watchEach(name, () => this.inputs.usedAnything());
     for (const name of ['readFile', 'createReadStream'])
       watchEach(name, ([file]) => this.reads && this.#read(pathOf(file)));
+  }
+
+  #tookIn(file: string | undefined, how: 'used' | 'lookedFor'): void {
+    if (file === undefined) return;
+    if (!this.inputs.isForeign(file)) return this.inputs[how](file);
+    const caller = callerFile(import.meta.url);
+    if (caller?.startsWith(this.#lane.root) && !caller.includes(`${sep}node_modules${sep}`)) this.readsOutside = true;
   }
 
   #wrote(given: string | undefined): void {
@@ -119,6 +151,7 @@ export class Effects {
       // The compiler's service runs none of the project's code.
       if (/[/\\]@?esbuild[/\\]/.test(String(program))) return;
       this.seen.add('process');
+      this.inputs.usedAnything();
       this.onGuest();
     };
     watch(childProcess.ChildProcess.prototype, 'spawn', ([options]) => start((options as { file: string }).file));
@@ -158,6 +191,7 @@ export class Effects {
       );
       this.seen.add('process');
       if (!isOwn) this.seen.add('shared');
+      this.readsOutside ||= !isOwn;
       this.#closers.add(() => socket.destroy());
     });
   }

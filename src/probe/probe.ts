@@ -5,6 +5,7 @@ import type { Adapter, TrialEvents } from './adapter.ts';
 import { Clock, type Realm } from './clock.ts';
 import { Effects } from './effects.ts';
 import { guestListener, inviteGuests } from './guests.ts';
+import type { InputLog } from './inputs.ts';
 import { Journal } from './journal.ts';
 import { Lingering } from './lingering.ts';
 import { SWITCHBOARD_GLOBAL } from './switchboard-api.ts';
@@ -72,6 +73,11 @@ export class Probe {
     syncBuiltinESMExports();
   }
 
+  /** A loader that serves modules from a cache of its own says here which it serves. */
+  get inputs(): InputLog {
+    return this.#effects.inputs;
+  }
+
   /** Makes a vm context fit to run the project's code. */
   enter(realm: Realm): void {
     Object.defineProperty(realm, SWITCHBOARD_GLOBAL, { value: this.#board, configurable: true });
@@ -96,6 +102,7 @@ export class Probe {
   /** Called once the runner has loaded: the process is now as every trial should find it. */
   settle(): void {
     this.#watchChance(globalThis);
+    this.#effects.watchEvaluation();
     if (this.warm) this.surroundings.settle();
   }
 
@@ -129,6 +136,7 @@ export class Probe {
     this.#current = current;
     this.#board.begin(trial);
     this.#effects.begin(trial.record === true);
+    this.inputs.begin(trial.unit);
     channel?.unref();
     this.#resources = getActiveResourcesInfo().length;
 
@@ -189,6 +197,8 @@ export class Probe {
       effort: { ...board.effort, milliseconds: (this.#clock?.queue.now() ?? realNow()) - began },
       effects: [...seen],
       written: written.size > 0 ? [...written] : undefined,
+      inputs: this.inputs.take(trial.record === true || !this.warm),
+      readsOutside: this.#effects.readsOutside || undefined,
       recording: trial.record ? journal.recording(this.#lane.root, reads ?? []) : undefined,
     };
   }

@@ -9,6 +9,7 @@ export interface CommonJsOptions {
   esModules: EsModules;
   keepChanges: KeepChanges;
   imported(specifier: string): void;
+  used(file: string): void;
   compiled(file: string, compiled: Compiled): void;
 }
 
@@ -47,6 +48,7 @@ export function reloadCommonJs({
   esModules,
   keepChanges,
   imported,
+  used,
   compiled: noteCompiled,
 }: CommonJsOptions): CommonJsReloader {
   const { _load, _resolveFilename, wrap, prototype } = CommonJs;
@@ -108,6 +110,7 @@ export function reloadCommonJs({
   prototype.load = function (file) {
     if (!isProjectFile(file) || file.endsWith('.node'))
       return dependencies.load(this, file, () => load.call(this, file));
+    used(file);
     const known = knownOf(file);
     const handler = handlerOf(file);
     const isPlain = this._compile === prototype._compile && !isWrapped();

@@ -20,6 +20,7 @@ import type { Request } from './rewrite.ts';
 export interface EsModulesOptions {
   dependencies(): Dependencies;
   imported(specifier: string): void;
+  used(file: string): void;
   compiled(file: string, compiled: Compiled): void;
 }
 
@@ -169,6 +170,7 @@ export class EsModules {
       this.#options.imported(request.specifier);
       return this.#register(url, this.#dependency(target, request, parentUrl));
     }
+    this.#options.used(file);
     const known = this.#knownOf(file);
     known.loaded ??= yield* this.#load(target, file, request, mayWait);
     const { loaded } = known;

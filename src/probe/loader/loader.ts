@@ -38,7 +38,10 @@ function mainRunner(importMain: (file: string) => Promise<unknown>): Loader['run
   };
 }
 
-function nativeLoader(): Loader {
+const nativeUrls = () => [...Map.prototype.keys.call(esmLoader().loadCache)] as string[];
+
+function nativeLoader({ inputs }: Probe): Loader {
+  inputs.consult(() => nativeUrls().flatMap((url) => (url.startsWith('file:') ? fileURLToPath(url) : [])));
   return {
     begin: nothing,
     import: (specifier, parentFile) => esmLoader().import(specifier, pathToFileURL(parentFile).href, {}),
@@ -79,12 +82,13 @@ function registerHooksOnce(): void {
   Module.syncBuiltinESMExports();
 }
 
-function reloadingLoader({ surroundings }: Probe): Loader {
+function reloadingLoader({ surroundings, inputs }: Probe): Loader {
   const compilations = new Map<string, WeakRef<Compiled>>();
   let listener: (specifier: string) => void = nothing;
   let obstacle: string | undefined;
   const shared = {
     imported: (specifier: string) => listener(specifier),
+    used: (file: string) => inputs.used(file),
     compiled: (file: string, compiled: Compiled) => void compilations.set(file, new WeakRef(compiled)),
   };
   const esModules: EsModules = new EsModules({ ...shared, dependencies: () => dependencies });
@@ -94,7 +98,6 @@ function reloadingLoader({ surroundings }: Probe): Loader {
     keepChanges: () => surroundings.keepChanges(),
   });
   const { loadCache } = esmLoader();
-  const nativeUrls = () => [...Map.prototype.keys.call(loadCache)] as string[];
   const loadedBefore = new Set(nativeUrls());
   let nativeCount = loadCache.size;
   registerHooksOnce();
@@ -135,4 +138,4 @@ function reloadingLoader({ surroundings }: Probe): Loader {
   };
 }
 
-export const createLoader = (probe: Probe): Loader => (probe.warm ? reloadingLoader(probe) : nativeLoader());
+export const createLoader = (probe: Probe): Loader => (probe.warm ? reloadingLoader(probe) : nativeLoader(probe));

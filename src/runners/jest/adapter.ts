@@ -23,7 +23,14 @@ export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Ada
   const jest = findJest(process.cwd());
   const console = createConsole(jest);
   let trial: TrialEvents | undefined;
-  const load = (number: number) => loadProject(jest, setup.projects[number]!, setup, (name) => trial?.imported(name));
+  const load = (number: number) =>
+    loadProject(
+      jest,
+      setup.projects[number]!,
+      setup,
+      (name) => trial?.imported(name),
+      (file) => probe.inputs.used(file),
+    );
   const projects = new Map([[0, await load(0)]]);
   const prepared = new Map<string, Prepared>();
   const sandboxes = new WeakMap<object, Sandbox>();

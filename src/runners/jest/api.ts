@@ -49,6 +49,7 @@ export interface TransformResult {
 
 export interface Transformer {
   transform(file: string, options: TransformOptions, source: string): TransformResult;
+  transformJson(file: string, options: TransformOptions, source: string): string;
   transformAsync(file: string, options: TransformOptions, source: string): Promise<TransformResult>;
   requireAndTranspileModule<Exports>(file: string, use?: (exports: Exports) => Promise<void>): Promise<Exports>;
 }

@@ -32,12 +32,13 @@ export async function loadProject(
   planned: PlannedProject,
   setup: WorkerSetup,
   onBuiltin: (name: string) => void,
+  onUse: (file: string) => void,
 ): Promise<Project> {
   const { config, moduleMap, sharedTransforms } = planned;
   const { globalConfig, laneFolder } = setup;
   const sources = new Map<string, string>();
   const own = await createTransformer(jest, config, sources);
-  const transformer = remembering(sharedTransforms ? sharing(own, sharedTransforms, laneFolder) : own);
+  const transformer = remembering(sharedTransforms ? sharing(own, sharedTransforms, laneFolder) : own, onUse);
   const StockRuntime = jest.load<{ default: RuntimeClass }>('jest-runtime').default;
   const ProjectRuntime = config.runtime
     ? await own.requireAndTranspileModule<RuntimeClass>(config.runtime)

@@ -18,9 +18,10 @@ interface Slot {
 }
 
 /** Remembers what a transformer makes of each file, without Jest's look at the file's date on every import. */
-export function remembering(transformer: Transformer): Transformer {
+export function remembering(transformer: Transformer, onUse: (file: string) => void): Transformer {
   const results = new Map<string, { source: string; result: TransformResult }>();
-  return cached(transformer, (file, options, source) => {
+  const outer = cached(transformer, (file, options, source) => {
+    onUse(file);
     const key = variant(options) + file;
     const known = results.get(key);
     return {
@@ -28,6 +29,8 @@ export function remembering(transformer: Transformer): Transformer {
       store: (result) => results.set(key, { source, result }),
     };
   });
+  outer.transformJson = (file, options, source) => (onUse(file), transformer.transformJson(file, options, source));
+  return outer;
 }
 
 /**

@@ -103,7 +103,10 @@ export function trackExternals(
     imported.add(id);
     const { exports, isOwn } = known.get(id)!;
     events()?.imported(id);
-    if (isOwn) probe.spoil();
+    if (isOwn) {
+      probe.spoil();
+      probe.inputs.usedAnything();
+    }
     return exports;
   };
   if (runner.evaluator)

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Tree } from './tree.ts';
+
+/** What every test may depend on without loading it: manifests, lockfiles, and the settings of runners and compilers. */
+const SETTINGS =
+  /^(package\.json|package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?|[jt]sconfig.*\.json|\.env(\..+)?|\.(babel|swc|mocha|browserslist)rc(\..+)?|(vite|vitest|jest|babel|postcss|svelte)\.(config|workspace|projects)\..+)$/;
+
+export const ABSENT = 'absent';
+
+/** sha256, in hexadecimal. */
+export function digestOf(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export interface DigestOptions {
+  /** Text with CRLF gets the digest that it has with LF, so that checkouts on any system agree. */
+  anyLineEnds?: boolean;
+}
+
+/** The digest of a file's content or of the names in a folder, or `ABSENT`. */
+export function digestOfPath(place: string, { anyLineEnds }: DigestOptions = {}): string {
+  if (!fs.existsSync(place)) return ABSENT;
+  if (fs.statSync(place).isDirectory()) {
+    const names = fs.readdirSync(place).filter((name) => !/^(\.git|\.redcheck|node_modules)$/.test(name));
+    return digestOf(`folder\0${names.sort().join('\0')}`);
+  }
+  const bytes = fs.readFileSync(place);
+  const isText = anyLineEnds && !bytes.includes(0);
+  return digestOf(isText ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : bytes);
+}
+
+/** One digest for some paths under `root`. Their names count, and their order does not. */
+export function digestOfPaths(root: string, files: Iterable<string>, options?: DigestOptions): string {
+  const lines = [...new Set(files)].sort().map((file) => `${file}\0${digestOfPath(path.join(root, file), options)}`);
+  return digestOf(lines.join('\n'));
+}
+
+export function isSettingsFile(file: string): boolean {
+  return SETTINGS.test(path.posix.basename(file));
+}
+
+/** The settings files that lie beside or above any of the given files. All are relative to `root`. */
+export function settingsAround(root: string, files: Iterable<string>): string[] {
+  const folders = new Set(['.']);
+  for (let file of files) while (!folders.has((file = path.posix.dirname(file)))) folders.add(file);
+  return [...folders]
+    .filter((folder) => fs.statSync(path.join(root, folder), { throwIfNoEntry: false })?.isDirectory())
+    .flatMap((folder) => fs.readdirSync(path.join(root, folder)).map((name) => path.posix.join(folder, name)))
+    .filter(isSettingsFile);
+}
+
+/** The files and links of a tree with forward slashes, without git's own. An installed package is one link. */
+export function pathsIn(tree: Tree, folder = ''): string[] {
+  return [...tree].flatMap(([name, entry]) => {
+    if (name === '.git') return [];
+    return entry instanceof Map ? pathsIn(entry, `${folder}${name}/`) : [folder + name];
+  });
+}
