@@ -44,6 +44,9 @@ const schema = z
         .boolean({ error: 'must be true or false' })
         .optional()
         .describe('Count no mutant as a gap if TypeScript rejects it.'),
+      requirements: texts('must be a list of files or globs, such as ["docs/rules/*.md"]')
+        .optional()
+        .describe('The YAML and Markdown files of the ledger. The default is requirements.yaml.'),
       breakAt: z
         .union([percent(BREAK_AT), z.record(z.string().min(1), percent(BREAK_AT))], { error: BREAK_AT })
         .optional()
