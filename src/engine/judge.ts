@@ -95,9 +95,9 @@ async function decidedAfresh(hearing: Case, first: Result): Promise<Result> {
   const { suite, controls } = hearing;
   if (!hasEvidence(suite)) return { ...first, end: 'finished', failures: [], worker: {} };
   const second = await trial(hearing, undefined, FRESH);
-  if (passed(second) || (second.hit && sameFailure(first, second))) return second;
+  if (passed(second) || second.end === 'runaway' || (second.hit && sameFailure(first, second))) return second;
   const third = await trial(hearing, undefined, FRESH);
-  if (passed(third) || sameFailure(second, third) === false) await controls.investigate(suite);
+  if (passed(third) || !sameFailure(second, third)) await controls.investigate(suite);
   return third;
 }
 

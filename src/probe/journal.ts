@@ -80,7 +80,7 @@ export class Journal {
     if (this.failures.length > 0 && (!this.#trial.exhaustive || this.failures.some((known) => known.test === test)))
       return;
     this.hearGuests();
-    this.hitBeforeFailure ??= this.#board.hit;
+    this.hitBeforeFailure ??= this.#board.hits > 0;
     const described = describeFailure(error);
     this.failures.push({ test, kind: kind ?? described.kind, message: described.message });
   }

@@ -192,7 +192,7 @@ export class Probe {
       end: board.runaway ? 'runaway' : end,
       failures: journal.failures,
       ran: journal.ran,
-      hit: journal.hitBeforeFailure ?? board.hit,
+      hit: journal.hitBeforeFailure ?? board.hits > 0,
       milliseconds,
       effort: { ...board.effort, milliseconds: (this.#clock?.queue.now() ?? realNow()) - began },
       effects: [...seen],

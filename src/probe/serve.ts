@@ -1,7 +1,7 @@
 import type { Observation, Trial } from '../model/trial.ts';
 import type { Adapter } from './adapter.ts';
 import { Probe, type ProbeOptions } from './probe.ts';
-import { serveRequests } from './requests.ts';
+import { serveRequests } from '../host/requests.ts';
 
 export interface WorkerStart extends ProbeOptions {
   setup: unknown;

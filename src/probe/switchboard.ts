@@ -7,12 +7,14 @@ export type SwitchSettings = Pick<Trial, 'switch' | 'record' | 'usual'>;
 /**
  * How far a trial may go past the unit's usual effort. A loop is watched once it passes `watch`, and is endless if
  * it then takes `turns` more, or `cpu` milliseconds, without closing the gap between its bounds. A loop whose
- * condition shows no gap may well be on its way to an end, so it gets far more.
+ * condition shows no gap may well be on its way to an end, so it gets more, and most of all if the mutant is not
+ * in it and can only have set it a longer way to go.
  */
 const LOOP = {
   watch: (usual: number) => usual * 10 + 10_000,
   stalled: { turns: 100_000, cpu: 300 },
-  opaque: { turns: 10_000_000, cpu: 1500 },
+  mutated: { turns: 5_000_000, cpu: 250 },
+  opaque: { turns: 100_000_000, cpu: 750 },
 };
 const CALLS = { watch: (usual: number) => usual * 100 + 1_000_000, cpu: 3000, between: 50_000 };
 
@@ -49,6 +51,8 @@ interface LoopWatch {
   /** Turns since the gap was last smaller than ever, and the processor time when they began to be many. */
   idle: number;
   since: number;
+  /** How often the mutant had been reached when the watch began. */
+  hits: number;
 }
 
 /** Turns one mutant on, notes what is reached, and ends runs that would never end. */
@@ -56,7 +60,7 @@ export class Switchboard implements SwitchboardApi {
   m = -1;
   turns = Infinity;
   calls = 0;
-  hit = false;
+  hits = 0;
   runaway = false;
   /** Since the last `takeReach`, while recording. */
   reach = new Set<number>();
@@ -81,8 +85,8 @@ export class Switchboard implements SwitchboardApi {
     this.#budgeted = usual !== undefined;
     this.turns = usual ? LOOP.watch(usual.turns) : 64;
     this.#callLimit = usual ? CALLS.watch(usual.calls) : Infinity;
-    this.calls = this.#callsSince = 0;
-    this.hit = this.runaway = false;
+    this.calls = this.hits = this.#callsSince = 0;
+    this.runaway = false;
     this.#loops.clear();
     this.kinds = new Map();
     this.takeReach();
@@ -102,8 +106,8 @@ export class Switchboard implements SwitchboardApi {
   at(site: number): boolean {
     if (this.#recording && this.#rounds[site] !== this.#round) this.#reached(site);
     if (site !== this.#site) return false;
-    if (!this.hit) this.onNews?.(site, 0);
-    return (this.hit = true);
+    if (++this.hits === 1) this.onNews?.(site, 0);
+    return true;
   }
 
   v<Value>(site: number, value: Value, change: (value: Value, offset: number) => Value): Value {
@@ -126,15 +130,16 @@ export class Switchboard implements SwitchboardApi {
     if (this.runaway) this.#stop();
     if (!this.#budgeted) return void (this.turns = turn * 2);
     let watch = this.#loops.get(loop);
-    if (!watch || turn <= watch.turn) this.#loops.set(loop, (watch = { turn, gap: Infinity, idle: 0, since: 0 }));
+    if (!watch || turn <= watch.turn) this.#loops.set(loop, (watch = { turn, gap: Infinity, idle: 0, since: 0, hits: this.hits }));
     watch.turn = turn;
     const measurable = (typeof low === 'number' || typeof low === 'bigint') && typeof high === typeof low;
     const gap = measurable ? Number(high) - Number(low) : NaN;
     if (gap >= 0 && gap < watch.gap) {
       watch.gap = gap;
       watch.idle = watch.since = this.#callsSince = 0;
-    } else if (++watch.idle % 256 === 0) {
-      const allowed = measurable && gap !== Infinity ? LOOP.stalled : LOOP.opaque;
+    } else if (++watch.idle % 1024 === 0) {
+      const unmeasured = this.hits > watch.hits ? LOOP.mutated : LOOP.opaque;
+      const allowed = measurable && gap !== Infinity ? LOOP.stalled : unmeasured;
       const now = cpuMilliseconds();
       watch.since ||= now;
       if (watch.idle > allowed.turns || now - watch.since > allowed.cpu) this.#stop();

@@ -5,7 +5,7 @@ import type { Invocation, Lane, Session, SessionOptions } from '../model/runner.
 import { isProjectFile } from '../probe/loader/dependencies.ts';
 import { INTERNALS_FLAG } from '../probe/loader/internals.ts';
 import { commandLineIn, type NodeSetup, type Preload } from '../probe/loader/preloads.ts';
-import type { NodeOptions } from './node-process.ts';
+import type { NodeOptions } from '../host/node-process.ts';
 import { forkWorker } from './node-worker.ts';
 
 export interface Flag {

@@ -2,7 +2,7 @@ import { residentBytes } from '../host/process.ts';
 import type { Worker } from '../model/runner.ts';
 import { cutShort, type Observation } from '../model/trial.ts';
 import type { WorkerStart } from '../probe/serve.ts';
-import { forkNode, type NodeOptions } from './node-process.ts';
+import { forkNode, type NodeOptions } from '../host/node-process.ts';
 
 export interface NodeWorkerOptions extends NodeOptions {
   warm: boolean;

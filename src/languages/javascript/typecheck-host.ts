@@ -1,4 +1,4 @@
-import { serveRequests } from '../../probe/requests.ts';
+import { serveRequests } from '../../host/requests.ts';
 import { complaintsAbout } from './typecheck-projects.ts';
 
 serveRequests({ complaintsAbout });

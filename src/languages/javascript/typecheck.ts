@@ -4,7 +4,7 @@ import { distFile } from '../../host/install.ts';
 import type { Patch } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Lane, TypeRules } from '../../model/runner.ts';
-import { forkNode } from '../../runners/node-process.ts';
+import { forkNode } from '../../host/node-process.ts';
 import type { Candidate } from './typecheck-batches.ts';
 import type { TypeCheckRequest } from './typecheck-projects.ts';
 import { scopesOf } from './typecheck-scopes.ts';

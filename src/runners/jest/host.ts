@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { serveRequests } from '../../probe/requests.ts';
+import { serveRequests } from '../../host/requests.ts';
 import { findJest, type Installation } from './installation.ts';
 import type { Plan } from './plan.ts';
 import { runGlobalHooks, survey } from './survey.ts';

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { distFile } from '../../host/install.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions, TypeRules } from '../../model/runner.ts';
-import { forkNode } from '../node-process.ts';
+import { forkNode } from '../../host/node-process.ts';
 import { forkWorker } from '../node-worker.ts';
 import type { Opened, OpenRequest, Variables } from './host.ts';
 import { moveToLane, type WorkerSetup } from './plan.ts';

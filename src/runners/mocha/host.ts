@@ -1,5 +1,5 @@
 import { format } from 'node:util';
-import { serveRequests } from '../../probe/requests.ts';
+import { serveRequests } from '../../host/requests.ts';
 import { installedMocha } from './installation.ts';
 
 /** What Mocha would do, given its arguments and its configuration. */

@@ -4,7 +4,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Invocation, Runner, SessionOptions } from '../../model/runner.ts';
 import type { NodeSetup } from '../../probe/loader/preloads.ts';
 import { nodeCommand, readFlags } from '../node-command.ts';
-import { forkNode } from '../node-process.ts';
+import { forkNode } from '../../host/node-process.ts';
 import type { MochaSetup } from './adapter.ts';
 import type { MochaPlan } from './host.ts';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { serveRequests } from '../../probe/requests.ts';
+import { serveRequests } from '../../host/requests.ts';
 
 let fixtures: { globalSetup?(): unknown; globalTeardown?(): unknown } = {};
 

@@ -3,7 +3,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Invocation, Lane, Runner, Session } from '../../model/runner.ts';
 import type { NodeSetup } from '../../probe/loader/preloads.ts';
 import { inCopy, type NodeCommand, nodeCommand, readFlags } from '../node-command.ts';
-import { forkNode, type NodeProcess } from '../node-process.ts';
+import { forkNode, type NodeProcess } from '../../host/node-process.ts';
 import type { NodeTestSetup } from './adapter.ts';
 import { findTestFiles } from './files.ts';
 

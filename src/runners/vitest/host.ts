@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import type { Unit } from '../../model/trial.ts';
-import { serveRequests } from '../../probe/requests.ts';
+import { serveRequests } from '../../host/requests.ts';
 import type { Config, FileSpecification, Methods, NodeApi, Specification, Vitest } from './api.ts';
 import { findVitest } from './installation.ts';
 import { type Group, groupsOf, nodeArgsFor } from './plan.ts';

@@ -5,17 +5,16 @@ import type { TrialEvents } from '../../probe/adapter.ts';
 import type { Probe } from '../../probe/probe.ts';
 import type { Collector, ModuleRunner, WorkerState } from './api.ts';
 
-const MODULE_WRAPPER = `'use strict';async (`;
-
 /** Evaluating a module again then reuses its function, and with it all that V8 has learnt about the code. */
 export function cacheCompiledModules(): void {
   const compile = vm.runInThisContext;
-  const compiled = new Map<string, { code: string; module: unknown }>();
+  const compiled = new Map<string, unknown>();
   vm.runInThisContext = (code, options) => {
-    const name = typeof options === 'object' ? options.filename : undefined;
-    if (name === undefined || !code.startsWith(MODULE_WRAPPER)) return compile(code, options);
-    if (compiled.get(name)?.code !== code) compiled.set(name, { code, module: compile(code, options) });
-    return compiled.get(name)!.module;
+    // Only a module's wrapper shifts the columns back. Looking into the text would copy all of it every time.
+    if (typeof options !== 'object' || !(options.columnOffset! < 0)) return compile(code, options);
+    const key = `${code.length} ${options.filename}`;
+    if (!compiled.has(key)) compiled.set(key, compile(code, options));
+    return compiled.get(key);
   };
 }
 

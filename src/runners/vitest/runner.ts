@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { distFile } from '../../host/install.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Runner, Session, SessionOptions } from '../../model/runner.ts';
-import { forkNode } from '../node-process.ts';
+import { forkNode } from '../../host/node-process.ts';
 import { forkWorker } from '../node-worker.ts';
 import type { Launches, Opening, Survey } from './host.ts';
 import { findVitest } from './installation.ts';

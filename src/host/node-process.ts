@@ -1,6 +1,6 @@
-import { type Started, startProcess } from '../host/process.ts';
+import { type Started, startProcess } from './process.ts';
 import type { Lane } from '../model/runner.ts';
-import type { Answer, Request } from '../probe/requests.ts';
+import type { Answer, Request } from './requests.ts';
 
 export interface NodeOptions {
   lane: Lane;
