@@ -119,6 +119,12 @@ describe.each([29, 30])('under Jest %i', (release) => {
     });
   });
 
+  test('a rejection that surfaces after the last test is a failure, and the worker goes on', async () => {
+    const { units, start } = await open(release, one(`test('x', () => { Promise.reject(new Error('late')); });`));
+    const { failures, spoiled } = await start(true)(units[0]);
+    expect({ failures, spoiled }).toEqual({ failures: [{ kind: 'crash', message: 'Error: late' }] });
+  });
+
   test('new snapshots pass and are never written', async () => {
     const source = `test('x', () => { expect(1).toMatchSnapshot(); expect(2).toMatchInlineSnapshot(); });`;
     const { units, start, root } = await open(release, one(source), { args: ['--ci=false', '--coverage'] });

@@ -74,6 +74,8 @@ export async function jestAdapter(setup: WorkerSetup, probe: Probe): Promise<Ada
     const environment = ready.createEnvironment();
     const sandbox = sandboxes.get(environment.getVmContext()!) ?? (await once(() => createSandbox(ready, environment)));
     const isPage = 'document' in environment.global;
+    // An error that comes when circus no longer listens would end Jest's process. This one need not end with it.
+    if (probe.warm) process.on('uncaughtException', (error) => events.failed(error));
     trial = events;
     sandbox.enter(environment, ready.file, events, events.recording && ready.lines.size === 0);
     try {
