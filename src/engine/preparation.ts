@@ -61,13 +61,13 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
   if (files.length === 0) return { ...mutations, sessions, suites: [], posts: [], outOfReach: new Set(), notices };
 
   for (const { target, instrumented } of files) lab.write(template, target.file, instrumented);
-  const switchable = runners.some(({ patchesOnly }) => !patchesOnly) && (await lab.build(template)) === undefined;
-  if (!switchable && runners.some(({ patchesOnly }) => !patchesOnly)) {
+  const switchable = sessions.some(({ patchesOnly }) => !patchesOnly) && (await lab.build(template)) === undefined;
+  if (!switchable && sessions.some(({ patchesOnly }) => !patchesOnly)) {
     notices.push({
       message: 'The build rejects instrumented code, so each mutant is built as a real patch, which is slow.',
     });
   }
-  for (const suite of suites) if (!switchable || runners[suite.runner]!.patchesOnly) suite.depth = 'none';
+  for (const suite of suites) if (!switchable || sessions[suite.runner]!.patchesOnly) suite.depth = 'none';
   if (switchable) for (const session of sessions) await session.prepare?.();
 
   const fileOf = (site: number) => files.findLast(({ firstNumber }) => firstNumber <= site)!.target.file;

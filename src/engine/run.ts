@@ -146,7 +146,7 @@ function reachFinder(guide: Guide): (mutant: Mutant) => Pick<Judged, 'reachedBy'
   };
 }
 
-function noticesOf(lab: Lab, { suites }: Prepared): Notice[] {
+function noticesOf(lab: Lab, { suites, sessions }: Prepared): Notice[] {
   const notices: Notice[] = [];
   const usable = suites.filter(hasEvidence);
   const name = (chosen: Suite[], what: string) => {
@@ -159,7 +159,7 @@ function noticesOf(lab: Lab, { suites }: Prepared): Notice[] {
     'Slower, since these tests need a new process for each mutant',
   );
   name(
-    usable.filter(({ needsPatchesOf, runner }) => needsPatchesOf && !lab.project.runners[runner]!.patchesOnly),
+    usable.filter(({ needsPatchesOf, runner }) => needsPatchesOf && !sessions[runner]!.patchesOnly),
     'Slower, since these tests look at the text of the sources and need real patches',
   );
   if (usable.length > 0 && usable.every(({ reach, needsPatchesOf }) => reach.size === 0 && !needsPatchesOf)) {

@@ -2,13 +2,17 @@ import path from 'node:path';
 import type { Lane } from '../model/runner.ts';
 import { type Started, startProcess } from './process.ts';
 
+/** A line for the shell, or arguments for Node, which need no quoting. */
+export type CommandLine = string | { title: string; nodeArgs: string[]; env: Record<string, string> };
+
 /** Starts a command as a package's script would be started, in a folder of the lane's copy. */
-export function startShell(lane: Lane, folder: string, command: string): Started {
+export function startShell(lane: Lane, folder: string, command: CommandLine): Started {
   const cwd = path.join(lane.root, folder);
   const search = Object.keys(lane.env).find((name) => name.toUpperCase() === 'PATH')!;
   const env = {
     ...lane.env,
     [search]: `${path.join(cwd, 'node_modules', '.bin')}${path.delimiter}${lane.env[search]}`,
   };
-  return startProcess(lane, command, [], { cwd, env, shell: true });
+  if (typeof command === 'string') return startProcess(lane, command, [], { cwd, env, shell: true });
+  return startProcess(lane, process.execPath, command.nodeArgs, { cwd, env: { ...env, ...command.env } });
 }

@@ -57,6 +57,8 @@ export interface Session {
   supportFiles: string[];
   /** Files that the configuration imports, relative to the root of the copy. No switch reaches them there. */
   configFiles?: string[];
+  /** It cannot switch mutants or see reach, so every mutant is a real patch. */
+  patchesOnly?: boolean;
   /** What the user should know about how the tests are run. */
   notices?: Notice[];
   /** The project's test command fails on type errors. */
@@ -74,8 +76,6 @@ export interface Runner {
   name: string;
   /** The package's folder, relative to the root of the repository. Empty for the root. */
   folder: string;
-  /** It cannot switch mutants or see reach, so every mutant is a real patch. */
-  patchesOnly?: boolean;
   /** Rejects with a `Problem` if the configuration cannot be loaded. */
   open(options: SessionOptions): Promise<Session>;
 }

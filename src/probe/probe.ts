@@ -8,6 +8,7 @@ import { guestListener, inviteGuests } from './guests.ts';
 import type { InputLog } from './inputs.ts';
 import { Journal } from './journal.ts';
 import { Lingering } from './lingering.ts';
+import { RUNNER_PACKAGE } from './packages.ts';
 import { SWITCHBOARD_GLOBAL } from './switchboard-api.ts';
 import { Switchboard } from './switchboard.ts';
 import { Surroundings } from './surroundings.ts';
@@ -39,8 +40,6 @@ const realExit = process.exit.bind(process);
 const patience = (usual?: number) => (usual === undefined ? 600_000 : 8000 + 4 * usual);
 /** A worker whose heap has grown by this much since its first trials is replaced. */
 const HEAP_GROWTH = 384 * 2 ** 20;
-/** Test runners and assertion libraries, whose state the adapters renew. */
-const RENEWED = /(^|node_modules[/\\])(@?vitest|@jest|jest-[\w-]+|expect|mocha|chai|tslib|@babel[/\\]runtime)([/\\]|$)/;
 
 /** What every JavaScript worker does around its runner: it watches a trial, and then undoes it. */
 export class Probe {
@@ -177,7 +176,7 @@ export class Probe {
 
   #imported(specifier: string): void {
     if (!isBuiltin(specifier)) {
-      if (!RENEWED.test(specifier)) this.#effects.seen.add('dependency');
+      if (!RUNNER_PACKAGE.test(specifier)) this.#effects.seen.add('dependency');
     } else if (specifier.endsWith('crypto')) this.#effects.seen.add('chance');
     if (this.warm && /^(node:)?(fs|fs\/promises|os|path|child_process|crypto|https?|dns|util)$/.test(specifier)) {
       this.surroundings.guard(getBuiltinModule(specifier)!);

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Compiled, compileModule, compileScript, knowledgeOfFiles, MOST_FILES } from './compiled.ts';
+import { isLightAndStateful, pinSeed } from '../packages.ts';
 import { CommonJs, type CommonModule, Dependencies, isProjectFile, type KeepChanges } from './dependencies.ts';
 import type { EsModules } from './es-modules.ts';
 import { internal, stripTypes } from './internals.ts';
@@ -90,11 +91,17 @@ export function reloadCommonJs({
     if (parent?.filename) {
       const fromProject = isProjectFile(parent.filename);
       const file = resolve(request, parent);
+      if (fromProject && isLightAndStateful(file)) dependencies.reload(file);
       if (isProjectFile(file) || dependencies.isReloaded(file)) {
         if (!file.endsWith('.json')) dependencies.reloadThoseLoading();
         if (!fromProject) dependencies.adopted(parent);
       }
-      if (fromProject && !isProjectFile(file)) imported(request);
+      if (fromProject && !isProjectFile(file)) {
+        imported(request);
+        const exports = _load.call(this, request, parent, ...rest);
+        pinSeed(request, exports);
+        return exports;
+      }
     }
     return _load.call(this, request, parent, ...rest);
   };

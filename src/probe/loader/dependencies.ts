@@ -72,6 +72,10 @@ export class Dependencies {
     return this.#reloaded.has(file);
   }
 
+  reload(file: string): void {
+    if (!this.#kept.has(file)) this.#reloaded.add(file);
+  }
+
   /** Marks the dependencies that are loading now to be loaded in every trial. False if there are none. */
   reloadThoseLoading(): boolean {
     for (const file of this.#loading) this.#reloaded.add(file);

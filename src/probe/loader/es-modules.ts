@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type Compiled, compileModule, knowledgeOfFiles, MOST_FILES } from './compiled.ts';
+import { isLightAndStateful, pinSeed } from '../packages.ts';
 import { CommonJs, type CommonModule, type Dependencies, isProjectFile } from './dependencies.ts';
 import {
   createNamespace,
@@ -166,7 +167,8 @@ export class EsModules {
     const { url, file } = target;
     const existing = this.#vertices.get(url);
     if (existing) return existing;
-    if (!file || !isProjectFile(file)) {
+    if (file && isLightAndStateful(file)) this.#options.dependencies().reload(file);
+    else if (!file || !isProjectFile(file)) {
       this.#options.imported(request.specifier);
       return this.#register(url, this.#dependency(target, request, parentUrl));
     }
@@ -233,6 +235,7 @@ export class EsModules {
       const keepSetUp = dependencies.watchSetUp();
       const keep = (namespace: Namespace) => {
         keepSetUp();
+        pinSeed(specifier, namespace);
         this.#namespaces.set(url, namespace);
         return namespace;
       };

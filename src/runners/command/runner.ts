@@ -1,12 +1,13 @@
 import type { Started } from '../../host/process.ts';
-import { startShell } from '../../host/shell.ts';
+import { type CommandLine, startShell } from '../../host/shell.ts';
 import type { Lane, Runner, Worker } from '../../model/runner.ts';
 import { cutShort, type Observation, type TestRecord } from '../../model/trial.ts';
 
 const OUTPUT_LINES = 12;
 
 /** Any test command, judged by its exit code. The whole command counts as one test. */
-export function command(shellCommand: string, folder: string): Runner {
+export function command(line: CommandLine, folder: string): Runner {
+  const shellCommand = typeof line === 'string' ? line : line.title;
   const file = folder ? `${folder}/package.json` : 'package.json';
 
   function startWorker({ lane }: { lane: Lane }): Worker {
@@ -14,7 +15,7 @@ export function command(shellCommand: string, folder: string): Runner {
     return {
       async run({ record }, limit): Promise<Observation> {
         const began = performance.now();
-        const shell = (started = startShell(lane, folder, shellCommand));
+        const shell = (started = startShell(lane, folder, line));
         let late = false;
         const timer = setTimeout(() => ((late = true), shell.stop()), limit);
         const code = await shell.ended;
@@ -47,10 +48,10 @@ export function command(shellCommand: string, folder: string): Runner {
   return {
     name: shellCommand,
     folder,
-    patchesOnly: true,
     open: async () => ({
       units: [{ id: shellCommand, files: [file], group: '' }],
       supportFiles: [],
+      patchesOnly: true,
       startWorker,
       close: async () => {},
     }),

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { pinSeed } from '../../probe/packages.ts';
 import type { Realm, Resolver } from './api.ts';
 import { changesSince, isObject, propertiesOf, type Properties } from './properties.ts';
 import type { Internals, ModuleFunction } from './runtime-internals.ts';
@@ -114,6 +115,7 @@ export class Dependencies {
       if (mocked || this.#suspended || name === '@jest/globals') importer.tainted = true;
     }
     const exports = load();
+    if (!importer) pinSeed(name, exports);
     const imported = file === undefined ? undefined : this.#inUse.get(file);
     if (importer && imported && imported !== (this.#kept.get(imported.file) ?? imported)) importer.tainted = true;
     if (imported && !from.includes(NODE_MODULES)) imported.surface ??= surfaceOf(imported.exports);

@@ -42,7 +42,7 @@ let specifications: Specification[];
 let groups: Map<string, Group>;
 
 function whyUnsupported({ config }: Group['project']): string | undefined {
-  if (config.browser?.enabled) return 'they run in a browser';
+  if (config.browser?.enabled) return 'its tests run in a browser';
   if (config.runner) return 'the configuration replaces the test runner';
   return config.experimental?.viteModuleRunner === false ? "Vite's module runner is off" : undefined;
 }

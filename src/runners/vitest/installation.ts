@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -9,7 +8,6 @@ export interface Installation {
   major: number;
   /** Imports one of its built files. */
   load<Exports>(file: string): Promise<Exports>;
-  has(file: string): boolean;
 }
 
 export function findVitest(folder: string): Installation {
@@ -21,6 +19,5 @@ export function findVitest(folder: string): Installation {
     home,
     major: Number.parseInt(require(manifest).version, 10),
     load: (file) => import(pathToFileURL(place(file)).href),
-    has: (file) => fs.existsSync(place(file)),
   };
 }

@@ -1,6 +1,6 @@
 import type { Surroundings } from '../../probe/surroundings.ts';
 import type { TestApi } from './api.ts';
-import type { Externals } from './modules.ts';
+import type { Externals } from './externals.ts';
 
 /** Vitest 3 and 4 keep every mock in a private set, and walk it before each test if so configured. */
 function setsOfMocks({ vi }: TestApi): Set<unknown>[] {

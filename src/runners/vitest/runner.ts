@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { distFile } from '../../host/install.ts';
+import type { CommandLine } from '../../host/shell.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Runner, Session, SessionOptions } from '../../model/runner.ts';
 import { forkNode } from '../../host/node-process.ts';
 import { forkWorker } from '../node-worker.ts';
 import type { Launches, Opening, Survey } from './host.ts';
-import { findVitest } from './installation.ts';
+import { findVitest, type Installation } from './installation.ts';
 import { moved } from './wire.ts';
 import type { VitestSetup } from './worker.ts';
 
@@ -15,13 +16,16 @@ const TEARDOWN_LIMIT = 10_000;
 
 let sessions = 0;
 
-export function vitest(invocation: Invocation): Runner {
-  return { name: 'Vitest', folder: invocation.folder, open: (options) => open(invocation, options) };
+type Fallback = (line: CommandLine, folder: string) => Runner;
+
+/** `fallback` runs Vitest as a plain command, for the set-ups that cannot run in warm workers. */
+export function vitest(invocation: Invocation, fallback: Fallback): Runner {
+  return { name: 'Vitest', folder: invocation.folder, open: (options) => open(invocation, options, fallback) };
 }
 
-function installedMajor(folder: string): number {
+function installed(folder: string): Installation {
   try {
-    return findVitest(folder).major;
+    return findVitest(folder);
   } catch {
     throw new Problem(
       'unjudged',
@@ -31,10 +35,20 @@ function installedMajor(folder: string): number {
   }
 }
 
-async function open({ folder, args, nodeArgs, env }: Invocation, { lane }: SessionOptions): Promise<Session> {
+async function open(
+  { folder, args, nodeArgs, env }: Invocation,
+  options: SessionOptions,
+  fallback: Fallback,
+): Promise<Session> {
+  const { lane } = options;
   const cwd = path.join(lane.root, folder);
-  const major = installedMajor(cwd);
-  if (major < OLDEST_MAJOR) return unsupported(`Vitest ${major} is older than version ${OLDEST_MAJOR}`);
+  const { major, home } = installed(cwd);
+  const unsupported = async (reason: string, testFiles: string[] = []): Promise<Session> => {
+    const line = { title: 'vitest', nodeArgs: [...nodeArgs, path.join(home, 'vitest.mjs'), ...args, '--run'], env };
+    const message = `Vitest runs as a plain command for each mutant, which is slow, because ${reason}.`;
+    return { ...(await fallback(line, folder).open(options)), supportFiles: testFiles, notices: [{ message }] };
+  };
+  if (major < OLDEST_MAJOR) return unsupported(`it is older than version ${OLDEST_MAJOR}`);
   const socket = path.join(lane.folder, `${++sessions}.sock`);
   const address = process.platform === 'win32' ? path.join('\\\\?\\pipe', socket) : socket;
   const marks = { TEST: 'true', VITEST: 'true', NODE_ENV: lane.env.NODE_ENV ?? 'test' };
@@ -51,11 +65,14 @@ async function open({ folder, args, nodeArgs, env }: Invocation, { lane }: Sessi
     });
 
   const survey = await ask<Survey>('open', { args, lane: lane.folder, address } satisfies Opening);
+  const inCopy = (files: string[]) => files.map((file) => path.relative(lane.root, file).replaceAll(path.sep, '/'));
   if (survey.unsupported) {
     await host.stop();
-    return unsupported(survey.unsupported);
+    return unsupported(
+      survey.unsupported,
+      inCopy([...survey.supportFiles, ...survey.units.flatMap(({ files }) => files)]),
+    );
   }
-  const inCopy = (files: string[]) => files.map((file) => path.relative(lane.root, file).replaceAll(path.sep, '/'));
   let launches: Launches = {};
   return {
     units: survey.units.map((unit) => ({ ...unit, files: inCopy(unit.files) })),
@@ -80,12 +97,4 @@ async function open({ folder, args, nodeArgs, env }: Invocation, { lane }: Sessi
       await host.stop();
     },
   };
-}
-
-function unsupported(reason: string): never {
-  throw new Problem(
-    'unjudged',
-    `Vitest's tests cannot run in warm workers: ${reason}.`,
-    "Pass --command 'vitest run'.",
-  );
 }

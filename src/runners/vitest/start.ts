@@ -5,7 +5,15 @@ import type { Context } from './host.ts';
 import type { Installation } from './installation.ts';
 import legacyWorker from './legacy-worker.ts';
 
-type Main = (method: string, values: unknown[]) => Promise<unknown>;
+export interface Start {
+  vitest: Installation;
+  context: Context;
+  file: FileSpecification;
+  /** Answers in place of Vitest's main process. */
+  main(method: string, values: unknown[]): Promise<unknown>;
+  /** Called once Vitest's modules can be imported. */
+  beforeTests(): Promise<void>;
+}
 
 /** A message of birpc, the protocol between Vitest's processes, or of Vitest's pool. */
 interface Message {
@@ -35,12 +43,7 @@ class Endless extends Array<FileSpecification> {
  * Starts Vitest's own worker in this process, to run `file` over and over, whatever it then holds.
  * Rejects if the worker ever stops.
  */
-export async function startVitestWorker(
-  vitest: Installation,
-  context: Context,
-  file: FileSpecification,
-  main: Main,
-): Promise<never> {
+export async function startVitestWorker({ vitest, context, file, main, beforeTests }: Start): Promise<never> {
   const listeners: ((message: object) => unknown)[] = [];
   const deliver = (message: object) => Promise.all(listeners.map((listener) => listener(message)));
   let stopped = "Vitest's worker stopped.";
@@ -60,12 +63,17 @@ export async function startVitestWorker(
   const config = { ...context.config, pool: 'forks', isolate: true, poolOptions: {}, bail: 0, detectAsyncLeaks: false };
   const run = { pool: 'forks', files: new Endless(file), invalidates: [], workerId: 1, providedContext, environment };
   const api = await vitest.load<WorkerApi>(vitest.major > 3 ? 'worker.js' : 'workers.js');
+  const runTests = async (state: unknown, traces?: unknown) => {
+    Reflect.set(globalThis, '__vitest_worker__', state);
+    await beforeTests();
+    await api.runBaseTests('run', state, traces);
+  };
 
   if (vitest.major > 3) {
     api.init({
       ...channel,
       setup: api.setupEnvironment,
-      runTests: (state: unknown, traces: unknown) => api.runBaseTests('run', state, traces),
+      runTests,
     });
     const request = {
       __vitest_worker_request__: true,
@@ -81,7 +89,7 @@ export async function startVitestWorker(
     Object.assign(process, { __tinypool_state__: { workerId: 1 } });
     Object.assign(legacyWorker, {
       getRpcOptions: () => channel,
-      runTests: (state: unknown) => api.runBaseTests('run', state),
+      runTests,
     });
     const worker = pathToFileURL(distFile('runners/vitest/legacy-worker.js')).href;
     await (await vitest.load<WorkerApi>('worker.js')).run({ ...run, worker, config, projectName });

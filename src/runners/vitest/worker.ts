@@ -3,27 +3,22 @@ import { callerFile } from '../../probe/callers.ts';
 import type { Adapter } from '../../probe/adapter.ts';
 import type { Probe } from '../../probe/probe.ts';
 import { serveTrials } from '../../probe/serve.ts';
-import type { Collector, FileSpecification, Methods, TestApi, TestRunner, WorkerState } from './api.ts';
+import type { FileSpecification, Methods, TestRunner, WorkerState } from './api.ts';
+import { trackExternals, trackRequired } from './externals.ts';
 import type { Context } from './host.ts';
-import { findVitest, type Installation } from './installation.ts';
+import { findVitest } from './installation.ts';
 import { guardTestApi } from './leftovers.ts';
-import { cacheCompiledModules, forgetMocks, trackExternals, trackRequired } from './modules.ts';
+import { cacheCompiledModules, forgetMocks } from './modules.ts';
 import { observe, type Watch } from './observer.ts';
 import { linkToServer, mainProcess } from './server-link.ts';
 import { startVitestWorker } from './start.ts';
+import { Turnstile } from './turnstile.ts';
 
 export interface VitestSetup {
   address: string;
   group: string;
   lane: string;
   root: string;
-}
-
-async function runnerClass(vitest: Installation, api: TestApi): Promise<NonNullable<TestApi['TestRunner']>> {
-  if (api.TestRunner) return api.TestRunner;
-  const { VitestTestRunner } = await vitest.load<{ VitestTestRunner: { prototype: TestRunner } }>('runners.js');
-  const { getCurrentSuite } = await vitest.load<{ getCurrentSuite(): Collector }>('suite.js');
-  return { prototype: VitestTestRunner.prototype, getCurrentSuite };
 }
 
 /**
@@ -33,8 +28,7 @@ async function runnerClass(vitest: Installation, api: TestApi): Promise<NonNulla
 async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe): Promise<Adapter> {
   const vitest = findVitest(process.cwd());
   const ask = await linkToServer(address, lane, group);
-  const [context, api] = await Promise.all([ask<Context>('context'), vitest.load<TestApi>('index.js')]);
-  const { prototype, getCurrentSuite } = await runnerClass(vitest, api);
+  const context = await ask<Context>('context');
 
   let watch: Watch | undefined;
   const lateErrors: Promise<void>[] = [];
@@ -44,24 +38,18 @@ async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe):
     lateErrors.push(ask<boolean>('counts', error).then((counts) => (counts ? events.failed(error) : undefined)));
   });
 
-  let arrive: (runner: TestRunner) => void;
-  let release: () => void;
-  let cleanUpFixtures: (() => Promise<void>) | undefined;
-  const arrival = () => new Promise<TestRunner>((resolve) => (arrive = resolve));
-  prototype.onCleanupWorkerContext = (listener) => (cleanUpFixtures = listener);
-  prototype.onBeforeCollect = function () {
-    arrive(this);
-    return new Promise<void>((resolve) => (release = resolve));
-  };
+  const turnstile = new Turnstile();
   if (probe.warm) cacheCompiledModules();
   const file: FileSpecification = { ...Object.values(context.files)[0]! };
   const runner = await new Promise<TestRunner>((resolve, reject) => {
-    void arrival().then(resolve);
-    startVitestWorker(vitest, context, file, main).catch((error: Error) => {
-      reject(error);
-      // After the start, this ends the trial and the worker.
-      if (watch) probe.abandon(error);
-    });
+    void turnstile.turn().then(resolve);
+    startVitestWorker({ vitest, context, file, main, beforeTests: () => turnstile.install(vitest) }).catch(
+      (error: Error) => {
+        reject(error);
+        // After the start, this ends the trial and the worker.
+        if (watch) probe.abandon(error);
+      },
+    );
   });
 
   const state: WorkerState = Reflect.get(globalThis, '__vitest_worker__');
@@ -77,10 +65,10 @@ async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe):
     probe,
     root,
     events,
-    currentSuite: getCurrentSuite,
+    currentSuite: turnstile.currentSuite,
   });
   const evictRequired = trackRequired(root, events);
-  const resetApi = guardTestApi(api, probe.surroundings, externals);
+  const resetApi = guardTestApi(turnstile.api, probe.surroundings, externals);
   if (probe.warm && 'document' in globalThis) {
     const pageUrl = new URL('../../probe/dom.js', import.meta.url).href;
     guardPage(
@@ -95,10 +83,8 @@ async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe):
       Object.assign(file, context.files[unit]);
       watch = { events: trialEvents, file: (state.filepath = file.filepath) };
       runner.config.includeTaskLocation = trialEvents.recording || file.testLocations !== undefined;
-      const finished = arrival();
-      release();
-      await finished;
-      await cleanUpFixtures?.().catch((error) => trialEvents.failed(error));
+      await turnstile.turn();
+      await turnstile.cleanUpFixtures().catch((error) => trialEvents.failed(error));
       resetApi();
       await probe.nextTurn();
       await Promise.all(lateErrors.splice(0));
