@@ -1,12 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, relative, sep } from 'node:path';
-import type { Invocation, Lane, Session, SessionOptions } from '../model/runner.ts';
+import type { Invocation, Lane, Session, SessionOptions, TypeRules } from '../model/runner.ts';
 import { isProjectFile } from '../probe/loader/dependencies.ts';
 import { INTERNALS_FLAG } from '../probe/loader/internals.ts';
 import { commandLineIn, type NodeSetup, type Preload } from '../probe/loader/preloads.ts';
-import type { NodeOptions } from '../host/node-process.ts';
+import { forkNode, type NodeOptions } from '../host/node-process.ts';
 import { forkWorker } from './node-worker.ts';
+import type { RulesRequest } from './ts-node-host.ts';
 
 export interface Flag {
   name: string;
@@ -71,13 +72,7 @@ function projectFileOf(specifier: string, folder: string): string | undefined {
   return undefined;
 }
 
-function checksTypes(modules: string[], folder: string, env: Invocation['env']): boolean {
-  if (!modules.some((name) => /(^|\/)ts-node\/(register|esm)(\/(files|type-check))?(\.m?js)?$/.test(name)))
-    return false;
-  if (/^(1|true|y|yes|on)$/i.test(env.TS_NODE_TRANSPILE_ONLY ?? '')) return false;
-  const config = join(folder, env.TS_NODE_PROJECT ?? 'tsconfig.json');
-  return !existsSync(config) || !/^[^/\n]*"(transpileOnly|swc)"\s*:\s*true/m.test(readFileSync(config, 'utf8'));
-}
+const CHECKS_TYPES = /(^|\/)ts-node\/(register|esm)(\/(files|type-check))?(\.m?js)?$/;
 
 /** `required` are the modules that the runner itself loads before the tests. */
 export function nodeCommand(
@@ -87,7 +82,8 @@ export function nodeCommand(
   required: string[] = [],
 ): NodeCommand {
   const folder = join(lane.root, invocation.folder);
-  const { NODE_OPTIONS = '', ...env } = invocation.env;
+  const { NODE_OPTIONS = '', ...givenEnv } = invocation.env;
+  const env = { ...givenEnv };
   const inherited = readFlags(
     NODE_OPTIONS.match(/(?:"[^"]*"|\S)+/g)?.map((word) => word.replaceAll('"', '')) ?? [],
   ).flags;
@@ -109,6 +105,10 @@ export function nodeCommand(
   const execArgv = [...inherited.filter((flag) => heldBack.includes(flag)), ...given].map(wordOf);
   const preloads = heldBack.map(({ name, value = '' }) => ({ by: name.slice(2) as Preload['by'], specifier: value }));
 
+  const supportFiles = modules
+    .flatMap((name) => projectFileOf(name, folder) ?? [])
+    .map((file) => inCopy(lane.root, file));
+
   const start: NodeCommand['start'] = (own) => ({
     lane: own,
     cwd: join(own.root, invocation.folder),
@@ -122,8 +122,16 @@ export function nodeCommand(
     });
     return {
       units,
-      supportFiles: modules.flatMap((name) => projectFileOf(name, folder) ?? []).map((file) => inCopy(lane.root, file)),
-      checksTypes: checksTypes(modules, folder, invocation.env),
+      supportFiles,
+      checksTypes: modules.some((name) => CHECKS_TYPES.test(name)),
+      async typeRules(own) {
+        if (!this.checksTypes) return [];
+        const entries = [...supportFiles, ...units.flatMap(({ files }) => files)].map((file) => join(own.root, file));
+        const request: RulesRequest = { entries, files: modules.some((name) => /ts-node\/register\/files/.test(name)) };
+        const { cwd } = start(own);
+        const host = forkNode({ lane: own, cwd, env: givenEnv, entry: join(import.meta.dirname, 'ts-node-host.js') });
+        return host.ask<TypeRules[]>('rules', request).finally(host.stop);
+      },
       startWorker({ lane: own, warm }) {
         const options = start(own);
         const files = Object.fromEntries(
