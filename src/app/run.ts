@@ -68,7 +68,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   return { ...summarise(result, decide(result, inScope)), result };
 }
 
-function checkNumbers({ concurrency = 1, breakAt = 0 }: RunOptions): void {
+export function checkNumbers({ concurrency = 1, breakAt = 0 }: RunOptions): void {
   if (!Number.isInteger(concurrency) || concurrency < 1) {
     throw new Problem('usage', 'The concurrency is not a number of workers.', 'Give a whole number, 1 or more.');
   }

@@ -7,8 +7,9 @@ import type { Work } from './answer.ts';
 import { explainCommand } from './explain.ts';
 import { runCommand } from './run.ts';
 import { displayOf, ignoreClosedReader } from './screen.ts';
+import { testsCommand } from './tests.ts';
 
-const SUBCOMMANDS = [runCommand, explainCommand];
+const SUBCOMMANDS = [runCommand, testsCommand, explainCommand];
 const EXIT_CODES = { PASS: 0, FAIL: 1, usage: 2, UNJUDGED: 3, unjudged: 3 };
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -17,6 +18,7 @@ Examples:
   redcheck                      mutate the whole project
   redcheck src/cart.ts:10-40    mutate some lines
   redcheck --break-at 80        fail below a score of 80%
+  redcheck tests                say which tests can fail
   redcheck help run             list the options of a run
 
 Exit codes: 0 passed, 1 a check failed, 2 bad usage or configuration, 3 could not judge.`;

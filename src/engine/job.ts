@@ -1,4 +1,4 @@
-import type { Language } from '../model/language.ts';
+import type { Language, Probing } from '../model/language.ts';
 import type { Patch, Source, Span } from '../model/mutant.ts';
 import type { Progress } from '../model/result.ts';
 import type { Lane, Runner, TypeRules } from '../model/runner.ts';
@@ -17,6 +17,7 @@ export interface Project {
 export interface Target extends Source {
   language: Language;
   wanted(family: string, span: Span): boolean;
+  probing?: Probing;
 }
 
 /** What to mutate, and with what means. */
@@ -27,6 +28,10 @@ export interface Job {
    * The paths are relative to the project.
    */
   targets(testFiles: ReadonlySet<string>): Target[];
+  /** Test files to put in place of the project's own, after any build. It is asked after `targets`. */
+  tracedTests?(): Source[];
+  /** Chooses the units that the baseline runs, by their files, which are relative to the project. All by default. */
+  surveys?(files: string[]): boolean;
   concurrency: number;
   /**
    * For each patch, the compiler's complaint if it rejects it. The lane holds the sources as the user has them, and

@@ -16,7 +16,8 @@ export function mutateAll(targets: Target[], typeChecked: boolean): Mutations {
   const all: Mutations = { files: [], mutants: [], skipped: [] };
   let firstNumber = 0;
   for (const target of targets) {
-    const mutated = target.language.mutate(target, { wanted: target.wanted, firstNumber, typeChecked });
+    const { wanted, probing } = target;
+    const mutated = target.language.mutate(target, { wanted, probing, firstNumber, typeChecked });
     if ('reason' in mutated) all.skipped.push(mutated);
     else if (mutated.mutants.length > 0) {
       all.files.push({ target, instrumented: mutated.instrumented, firstNumber });

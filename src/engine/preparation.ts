@@ -22,7 +22,10 @@ export interface Post {
 
 export interface Prepared extends Mutations {
   sessions: Session[];
+  /** Those that the baseline has run. */
   suites: Suite[];
+  /** Runs the baseline on the suites that the job left out. */
+  surveyRest(): Promise<Suite[]>;
   posts: Post[];
   /** Mutated files that run where no switch reaches: in the build, the configuration or the global set-up. */
   outOfReach: Set<string>;
@@ -58,7 +61,16 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
   ]);
   const mutations = mutateAll(job.targets(new Set(testFiles.map((file) => lab.inProject(file)))), build !== undefined);
   const { files } = mutations;
-  if (files.length === 0) return { ...mutations, sessions, suites: [], posts: [], outOfReach: new Set(), notices };
+  if (files.length === 0)
+    return {
+      ...mutations,
+      sessions,
+      suites: [],
+      surveyRest: async () => [],
+      posts: [],
+      outOfReach: new Set(),
+      notices,
+    };
 
   for (const { target, instrumented } of files) lab.write(template, target.file, instrumented);
   const switchable = sessions.some(({ patchesOnly }) => !patchesOnly) && (await lab.build(template)) === undefined;
@@ -68,6 +80,7 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
     });
   }
   for (const suite of suites) if (!switchable || sessions[suite.runner]!.patchesOnly) suite.depth = 'none';
+  for (const { file, text } of job.tracedTests?.() ?? []) lab.write(template, file, text);
   if (switchable) for (const session of sessions) await session.prepare?.();
 
   const fileOf = (site: number) => files.findLast(({ firstNumber }) => firstNumber <= site)!.target.file;
@@ -83,11 +96,16 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
     bench: new PatchBench(lab),
   }));
   const mutated = new Set(files.map(({ target }) => target.file));
-  let done = 0;
-  job.onProgress?.({ phase: 'baseline', done, total: suites.length });
-  await Queue.share(suites, posts, async (suite, post) => {
-    await survey(suite, { ...post, lab, fileOf, mutated });
-    job.onProgress?.({ phase: 'baseline', done: ++done, total: suites.length });
-  });
-  return { ...mutations, sessions, suites, posts, outOfReach, notices };
+  const surveyed = async (some: Suite[]) => {
+    let done = 0;
+    job.onProgress?.({ phase: 'baseline', done, total: some.length });
+    await Queue.share(some, posts, async (suite, post) => {
+      await survey(suite, { ...post, lab, fileOf, mutated });
+      job.onProgress?.({ phase: 'baseline', done: ++done, total: some.length });
+    });
+    return some;
+  };
+  const first = suites.filter(({ unit }) => job.surveys?.(unit.files.map((file) => lab.inProject(file))) ?? true);
+  const surveyRest = () => surveyed(suites.filter((suite) => !first.includes(suite)));
+  return { ...mutations, sessions, suites: await surveyed(first), surveyRest, posts, outOfReach, notices };
 }

@@ -9,6 +9,10 @@ import type { Suite } from './suite.ts';
 /** Effects that can make a test flaky. */
 const FICKLE = ['chance', 'process', 'shared'] as const;
 
+export function isFickle({ suspect, effects }: Suite): boolean {
+  return suspect || FICKLE.some((effect) => effects.has(effect));
+}
+
 function isDiscredited({ suite, position }: Detection): boolean {
   return suite.broken !== undefined || (position !== undefined && suite.unreliable.has(position));
 }
@@ -38,9 +42,7 @@ export async function trySwitches(
     await Promise.all(courts.map(({ controls }) => controls.settleAll()));
 
     const killers = new Set([...detections.values()].map(({ suite }) => suite));
-    const fickle = [...killers].filter(
-      (suite) => !vetted.has(suite) && (suite.suspect || FICKLE.some((effect) => suite.effects.has(effect))),
-    );
+    const fickle = [...killers].filter((suite) => !vetted.has(suite) && isFickle(suite));
     for (const suite of fickle) vetted.add(suite);
     await Queue.share(fickle, courts, (suite, { controls }) => controls.vet(suite));
 

@@ -1,4 +1,11 @@
 import type { Mutant, Source, Span } from './mutant.ts';
+import type { TestReader } from './test-code.ts';
+
+/** Asks for the families that only red-checking needs. */
+export interface Probing {
+  /** The names of the functions and methods that the tests replace by fakes. */
+  fakes: ReadonlySet<string>;
+}
 
 export interface MutateOptions {
   /** Mutants for which this is false are left out altogether. */
@@ -7,6 +14,7 @@ export interface MutateOptions {
   firstNumber: number;
   /** The instrumented text will pass through a compiler that checks types. */
   typeChecked?: boolean;
+  probing?: Probing;
 }
 
 export interface Mutated {
@@ -32,4 +40,6 @@ export interface Language {
   /** The families that Stryker also has, and those that only redcheck has. */
   families: { stryker: readonly string[]; own: readonly string[] };
   mutate(source: Source, options: MutateOptions): Mutated | Skipped;
+  /** Without it, any failed assertion proves a test, and there are no tells. */
+  tests?: TestReader;
 }

@@ -1,4 +1,5 @@
 import type { Switch } from './mutant.ts';
+import type { Nudge, Trace } from './trace.ts';
 
 /** What a runner isolates, and so what is loaded afresh for a trial: a test file, or the whole suite in Mocha. */
 export interface Unit {
@@ -35,6 +36,9 @@ export interface Trial {
   excused?: Position[];
   /** Go on after the first failure. */
   exhaustive?: boolean;
+  /** Report what the assertions of each test see, as a recording does. */
+  trace?: boolean;
+  nudges?: Record<Position, Nudge>;
   /** Absent for a baseline, which has no budget. */
   usual?: Effort;
 }
@@ -58,6 +62,7 @@ export interface TestRecord {
   milliseconds: number;
   /** Sites reached while it ran, its own hooks included. */
   sites: number[];
+  trace?: Trace;
   calls: number;
 }
 
@@ -111,6 +116,8 @@ export interface Observation {
   /** The worker could not be put back as it was, and must be replaced. */
   spoiled?: boolean;
   recording?: Recording;
+  /** For each test that started, if the trial asked. */
+  traces?: Record<Position, Trace>;
   /** Those that the worker has not yet reported for this unit. */
   inputs?: Inputs;
   /** The project's code read a file outside its copy, or asked a server that it had not started. */

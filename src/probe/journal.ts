@@ -37,6 +37,7 @@ export class Journal {
   constructor(trial: Trial, board: Switchboard) {
     this.#trial = trial;
     this.#board = board;
+    board.witness.reset(trial);
     this.#only = trial.only && new Set(trial.only);
     for (const position of trial.only ?? [])
       for (const ancestor of ancestorsOf(position)) this.#ancestors.add(ancestor);
@@ -54,6 +55,7 @@ export class Journal {
 
   testStarted(position: Position): void {
     this.ran += 1;
+    this.#board.witness.testStarted(position);
     if (!this.#trial.record) return;
     this.#credit();
     const sites = this.#started.get(position)?.sites ?? new Set();
@@ -63,6 +65,7 @@ export class Journal {
   }
 
   testEnded(position: Position): void {
+    this.#board.witness.testEnded(position);
     const running = this.#started.get(position);
     if (!running) return;
     this.#credit();
@@ -88,11 +91,13 @@ export class Journal {
   recording(root: string, reads: Iterable<string>): Recording {
     this.#credit();
     const failed = new Set(this.failures.map(({ test }) => test));
+    const traces = this.#board.witness.traces();
     const tests = this.#found.map(({ position, file, titles, line }): TestRecord => {
       const { milliseconds = 0, calls = 0, sites } = this.#started.get(position) ?? {};
       const state = failed.has(position) ? 'failed' : sites ? 'passed' : 'skipped';
       const inCopy = relative(root, file).replaceAll(sep, '/');
-      return { position, file: inCopy, titles, line, state, milliseconds, calls, sites: [...(sites ?? [])] };
+      const trace = traces[position];
+      return { position, file: inCopy, titles, line, state, milliseconds, calls, sites: [...(sites ?? [])], trace };
     });
     return { tests, loadSites: [...this.#loadSites], kinds: [...this.#board.kinds], reads: [...reads] };
   }

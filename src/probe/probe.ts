@@ -198,6 +198,7 @@ export class Probe {
       written: written.size > 0 ? [...written] : undefined,
       inputs: this.inputs.take(trial.record === true || !this.warm),
       readsOutside: this.#effects.readsOutside || undefined,
+      traces: trial.trace ? board.witness.traces() : undefined,
       recording: trial.record ? journal.recording(this.#lane.root, reads ?? []) : undefined,
     };
   }

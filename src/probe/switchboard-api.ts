@@ -1,3 +1,5 @@
+import type { Witness } from './witness.ts';
+
 /** The global through which instrumented JavaScript finds the switchboard. */
 export const SWITCHBOARD_GLOBAL = '__redcheck';
 
@@ -13,6 +15,8 @@ export interface SwitchboardApi {
    * mutant's number less the site's, so that one function can serve a whole file.
    */
   v<Value>(site: number, value: Value, change: (value: Value, offset: number) => Value): Value;
+  /** For traced tests and probing mutants. */
+  witness: Witness;
   /** Counts a call of a function. Throws once the budget is spent. */
   step(): void;
   /** A run of a loop calls `spin` on every turn past this many. */

@@ -1,6 +1,7 @@
 import { ValueKind } from '../model/mutant.ts';
 import type { Effort, Trial } from '../model/trial.ts';
 import type { SwitchboardApi } from './switchboard-api.ts';
+import { Witness } from './witness.ts';
 
 export type SwitchSettings = Pick<Trial, 'switch' | 'record' | 'usual'>;
 
@@ -57,6 +58,7 @@ interface LoopWatch {
 
 /** Turns one mutant on, notes what is reached, and ends runs that would never end. */
 export class Switchboard implements SwitchboardApi {
+  readonly witness = new Witness();
   m = -1;
   turns = Infinity;
   calls = 0;
@@ -130,7 +132,8 @@ export class Switchboard implements SwitchboardApi {
     if (this.runaway) this.#stop();
     if (!this.#budgeted) return void (this.turns = turn * 2);
     let watch = this.#loops.get(loop);
-    if (!watch || turn <= watch.turn) this.#loops.set(loop, (watch = { turn, gap: Infinity, idle: 0, since: 0, hits: this.hits }));
+    if (!watch || turn <= watch.turn)
+      this.#loops.set(loop, (watch = { turn, gap: Infinity, idle: 0, since: 0, hits: this.hits }));
     watch.turn = turn;
     const measurable = (typeof low === 'number' || typeof low === 'bigint') && typeof high === typeof low;
     const gap = measurable ? Number(high) - Number(low) : NaN;

@@ -7,6 +7,7 @@ import { instrument } from './instrument/instrument.ts';
 import type { Proposal } from './instrument/sites.ts';
 import { refusal } from './limits.ts';
 import { OWN_FAMILIES, STRYKER_FAMILIES, type Candidate } from './mutators/candidate.ts';
+import { probes } from './mutators/probes.ts';
 import { propose } from './mutators/propose.ts';
 import { noiseOf } from './noise.ts';
 import { parseScripts, Unreadable } from './parse.ts';
@@ -14,6 +15,7 @@ import { walk, type Tree } from './paths.ts';
 import { orderSensitivity } from './shared-state.ts';
 import { replacementText } from './splice.ts';
 import { lineAt } from './syntax.ts';
+import { testReader } from './tests/reader.ts';
 
 const EXTENSIONS = {
   js: 'javascript',
@@ -51,7 +53,8 @@ function mutantsOf(file: string, tree: Tree, identify: (change: Change) => strin
   const commentedReason = commentedReasons(tree);
   const isOrderSensitive = orderSensitivity(tree);
   const proposals: Proposal[] = [];
-  const candidates = propose(tree);
+  const { probing } = options;
+  const candidates = propose(tree, probing && ((path) => probes(path, tree, probing, file)));
   const wanted = new Set(candidates.filter(({ family, span }) => options.wanted(family, span)));
   const wantedFamilies = new Set(Array.from(wanted, ({ family }) => family));
   for (const candidate of candidates) {
@@ -112,6 +115,7 @@ export function javascript(guestPath: string): Language {
   return {
     extensions: EXTENSIONS,
     families: { stryker: STRYKER_FAMILIES, own: OWN_FAMILIES },
+    tests: testReader(guestPath),
     mutate(source, options): Mutated | Skipped {
       const { file, text } = source;
       const reason = refusal(file, text);

@@ -41,7 +41,9 @@ export const OWN_FAMILIES = [
   'WrongReturn',
 ] as const;
 
-export type Family = (typeof STRYKER_FAMILIES)[number] | (typeof OWN_FAMILIES)[number];
+export const PROBING_FAMILIES = ['DroppedCopy', 'NearAnswer', 'NearArgument'] as const;
+
+export type Family = (typeof STRYKER_FAMILIES | typeof OWN_FAMILIES | typeof PROBING_FAMILIES)[number];
 
 /** Holds a value for an instant, while none of the user's code runs, so one variable serves a whole file. */
 export const HELD = '__rct';

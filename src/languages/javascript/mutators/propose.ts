@@ -39,7 +39,7 @@ const byType = new Map(Object.entries(BY_TYPE) as [string, Mutator][]);
 const strykerFamilies = new Set<string>(STRYKER_FAMILIES);
 
 /** Every change that can be made to a script, in source order. */
-export function propose(tree: Tree): Candidate[] {
+export function propose(tree: Tree, further?: Mutator): Candidate[] {
   const candidates: Candidate[] = [];
   let lastStrykerStart = -1;
   const add = (candidate: Candidate) => {
@@ -55,6 +55,7 @@ export function propose(tree: Tree): Candidate[] {
     forcedConditions(path, tree).forEach(add);
     byType.get(path.node.type)?.(path, tree).forEach(add);
     wrongValues(path, tree).forEach(add);
+    further?.(path, tree).forEach(add);
   }
   return candidates.sort((a, b) => a.span.start - b.span.start || b.span.end - a.span.end);
 }

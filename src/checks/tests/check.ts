@@ -1,0 +1,162 @@
+import { append } from '../../engine/groups.ts';
+import type { Job } from '../../engine/job.ts';
+import { Lab } from '../../engine/lab.ts';
+import { fitting, Guide } from '../../engine/plan.ts';
+import { prepare, type Prepared } from '../../engine/preparation.ts';
+import { Queue } from '../../engine/queue.ts';
+import type { Suite } from '../../engine/suite.ts';
+import { trySwitches } from '../../engine/trials.ts';
+import type { Mutant } from '../../model/mutant.ts';
+import { Catalogue } from './catalogue.ts';
+import { openDossiers, type Dossier } from './dossier.ts';
+import { Examination } from './examination.ts';
+import type { CheckedTest, Tell, TestPlace, TestsResult } from './findings.ts';
+import { findMirrors, mirrorTell, type Mirror } from './mirror.ts';
+import { Shelf, type TestSources } from './shelf.ts';
+import { implementationName, noAssertion, selfMock, unrunAssertions } from './tells.ts';
+import { obstacleTo, rule } from './verdict.ts';
+
+/** Which tests to red-check, besides what to mutate and with what means. */
+export interface TestsJob extends Job {
+  sources: TestSources;
+  /** Whether a test file may hold chosen tests. The others are not run unless a tell needs them. */
+  wantsFile(file: string): boolean;
+  wantsTest(test: TestPlace): boolean;
+}
+
+/** The job as the engine needs it: sources with probing mutants, and tests that report what they see. */
+function probing(job: TestsJob, shelf: Shelf): Job {
+  return {
+    ...job,
+    surveys: (files) => files.some(job.wantsFile),
+    targets(testFiles) {
+      const targets = job.targets(testFiles);
+      for (const file of [...testFiles].filter(job.wantsFile)) shelf.add(file);
+      const fakes = new Set(shelf.all.flatMap((code) => code.fakes));
+      // Families are not for choosing here: leaving one out could only accuse a sound test.
+      return targets.map((target) => ({ ...target, probing: { fakes }, wanted: () => true }));
+    },
+    tracedTests: () =>
+      shelf.all.filter(({ text, traced }) => traced !== text).map(({ file, traced }) => ({ file, text: traced })),
+  };
+}
+
+/** Gives each chosen test its verdict, its evidence and its tells. */
+export function checkTests(job: TestsJob): Promise<TestsResult> {
+  const began = performance.now();
+  job.onProgress?.({ phase: 'preparing' });
+  return Lab.use(job.project, job.signal, async (lab) => {
+    const shelf = new Shelf(job.sources);
+    const prepared = await prepare(lab, probing(job, shelf));
+    const { suites, posts, files } = prepared;
+    const catalogue = new Catalogue(
+      fitting(prepared.mutants, suites),
+      files.map(({ target }) => target),
+    );
+    const all = suites.flatMap((suite) => openDossiers(suite, shelf));
+    const chosen = all.filter(({ known, place }) => job.wantsFile(known.test.file) && job.wantsTest(place));
+    const examined = chosen.filter((dossier) => obstacleTo(dossier) === undefined);
+
+    const mirrors: Mirror[] = [];
+    let done = 0;
+    await Queue.share(batches(examined, posts.length), posts, async (batch, { station }) => {
+      const { suite } = batch[0]!;
+      const examination = new Examination(station, suite);
+      catalogue.deal(batch, suite);
+      await examination.examine(batch, (count) =>
+        job.onProgress?.({ phase: 'tests', done: (done += count), total: examined.length }),
+      );
+      mirrors.push(...(await findMirrors(batch, examination, catalogue)));
+    });
+
+    const shown = await tellsOfRuns(examined, mirrors, catalogue, prepared);
+    const broken = suites.filter((suite) => suite.broken !== undefined);
+    return {
+      tests: concluded(chosen, all, shown, shelf, catalogue),
+      brokenFiles: broken.map(({ unit, broken: message }) => ({
+        file: lab.inProject(unit.files[0]!),
+        message: message!,
+      })),
+      notices: prepared.notices,
+      milliseconds: performance.now() - began,
+    };
+  });
+}
+
+/** The tests of one file are examined together, and shared out if workers would otherwise be idle. */
+function batches(dossiers: Dossier[], workers: number): Dossier[][] {
+  const byFile = new Map<string, Dossier[]>();
+  for (const dossier of dossiers)
+    append(byFile, `${dossier.suite.runner} ${dossier.suite.unit.id} ${dossier.known.test.file}`, dossier);
+  const WORTH_A_WORKER = 500;
+  return [...byFile.values()].flatMap((batch) => {
+    const milliseconds = batch.reduce((sum, { known }) => sum + known.record.milliseconds, 0);
+    const parts = byFile.size < workers && milliseconds > WORTH_A_WORKER ? workers : 1;
+    const size = Math.ceil(batch.length / parts);
+    return Array.from({ length: Math.ceil(batch.length / size) }, (_, part) =>
+      batch.slice(part * size, (part + 1) * size),
+    );
+  });
+}
+
+/** The tells that hang on whether any test at all notices a change. */
+async function tellsOfRuns(dossiers: Dossier[], mirrors: Mirror[], catalogue: Catalogue, prepared: Prepared) {
+  const passedToFakes = new Map<Mutant, Dossier[]>();
+  for (const dossier of dossiers.filter(({ usual }) => usual.faked.length > 0)) {
+    for (const mutant of catalogue.at(dossier.sites)) {
+      if (mutant.family === 'NearArgument' && dossier.usual.faked.includes(`${mutant.file}:${mutant.start}`))
+        append(passedToFakes, mutant, dossier);
+    }
+  }
+  const stations = prepared.posts.map(({ station }) => station);
+  const unnoticedIn = async (suites: Suite[], mutants: Mutant[]) => {
+    const detections = await trySwitches(mutants, stations, new Guide(suites), () => {});
+    return mutants.filter((mutant) => !detections.has(mutant));
+  };
+  const constants = mirrors.map(({ mutant }) => mutant);
+  let unnoticed = await unnoticedIn(prepared.suites, [...new Set([...constants, ...passedToFakes.keys()])]);
+  if (unnoticed.length > 0) unnoticed = await unnoticedIn(await prepared.surveyRest(), unnoticed);
+
+  const tells = new Map<Dossier, Tell[]>();
+  for (const mirror of mirrors) append(tells, mirror.dossier, mirrorTell(mirror, !unnoticed.includes(mirror.mutant)));
+  for (const mutant of unnoticed) {
+    const { file, line, description } = catalogue.describe(mutant);
+    const message = `At ${file}:${line}, ${description} and no test notices: the fake answers the same.`;
+    const remedy = 'Use a fake that records its arguments, and assert them.';
+    for (const dossier of passedToFakes.get(mutant) ?? [])
+      append(tells, dossier, { kind: 'deaf-fake', file, line, message, remedy });
+  }
+  return tells;
+}
+
+function concluded(
+  chosen: Dossier[],
+  all: Dossier[],
+  shown: Map<Dossier, Tell[]>,
+  shelf: Shelf,
+  catalogue: Catalogue,
+): CheckedTest[] {
+  const everRun = new Set(all.flatMap(({ ran }) => ran));
+  const privates = new Map<string, string[]>();
+  const privateNames = (file: string) => {
+    const source = catalogue.source(file);
+    if (!privates.has(file)) privates.set(file, source.language.tests?.privateNames(source) ?? []);
+    return privates.get(file)!;
+  };
+  return chosen
+    .map((dossier): CheckedTest => {
+      const { known, place } = dossier;
+      const isExamined = obstacleTo(dossier) === undefined;
+      const fakes = new Set(dossier.proof ? [] : shelf.family(place.file).flatMap((code) => code.fakes));
+      const mocked = isExamined ? selfMock(dossier, fakes) : [];
+      const tells = [
+        ...(isExamined ? [...noAssertion(dossier), ...unrunAssertions(dossier, everRun)] : []),
+        ...mocked,
+        ...(shown.get(dossier) ?? []),
+        ...implementationName(dossier, catalogue, privateNames),
+      ];
+      const red = known.test.state === 'failing' || known.test.state === 'flaky' || undefined;
+      return { id: known.test.id, ...place, ...rule(dossier, catalogue, mocked.length > 0), tells, red };
+    })
+    .sort((a, b) => (a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : a.file < b.file ? -1 : 1));
+}

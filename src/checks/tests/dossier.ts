@@ -1,0 +1,118 @@
+import type { KnownTest, Suite } from '../../engine/suite.ts';
+import type { Mutant } from '../../model/mutant.ts';
+import type { Assertion, Block, TestCode } from '../../model/test-code.ts';
+import type { Nudge, Trace } from '../../model/trace.ts';
+import type { TestPlace } from './findings.ts';
+import type { Objection } from './objection.ts';
+import type { Shelf } from './shelf.ts';
+
+export interface Finding extends Objection {
+  mutant: Mutant;
+}
+
+/** All that is known about one test, and what its examination has found so far. */
+export interface Dossier {
+  known: KnownTest;
+  suite: Suite;
+  place: TestPlace;
+  code: TestCode | undefined;
+  block: Block | undefined;
+  /** With no mutant on. */
+  usual: Trace;
+  /** The sites that it reaches, its hooks included. */
+  sites: number[];
+  /** Finds an assertion by its number, unless that stands in another test. */
+  own(number: number): Assertion | undefined;
+  /** Its own assertions that run with no mutant on. */
+  ran: Assertion[];
+
+  /** The changes that it has yet to meet, the likeliest to prove it first. */
+  untried: Set<Mutant>;
+  /** There were more changes than a test is given. */
+  cutShort: boolean;
+  tried: number;
+  crashes: number;
+  proof?: Finding;
+  /** The first objection that proved nothing. */
+  murmur?: Finding;
+  /** The first change through which it stayed green. */
+  unnoticed?: Mutant;
+  /** Wrong values that it let by, under the expression that had them. */
+  accepted: Map<string, { assertion: Assertion; mutant: Mutant; values: Set<string> }>;
+  /** Near misses to hand its blunt assertions, each with the finding that showed the assertion to hear the code. */
+  nudges: { nudge: Nudge; finding: Finding; done?: boolean }[];
+  /** How often it has failed with no mutant on. After once, it is run only with the rest of its unit. */
+  strikes: number;
+}
+
+const NO_TRACE: Trace = { sightings: [], faked: [] };
+
+function locate({ test }: KnownTest, shelf: Shelf): Pick<Dossier, 'code' | 'block'> {
+  const { file, line = -1, titles } = test;
+  const code = shelf.code(file);
+  const here = code?.blocks.filter((block) => block.line <= line && line <= block.bodyLine) ?? [];
+  const block = here.find(({ title }) => title === titles.at(-1)) ?? here[0];
+  if (block) return { code, block };
+  // The runner gives no line for a test that another file declares, and a wrong one without a source map.
+  const named = shelf.titled(titles.at(-1)!, file);
+  return named.length === 1 ? named[0]! : { code, block: undefined };
+}
+
+export const isInside = (inner: { start: number; end: number }, outer: Block) =>
+  outer.start <= inner.start && inner.end <= outer.end;
+
+/** One for each test of the suite. A test that only groups others, as node:test allows, gets none. */
+export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
+  const sites = new Map([...suite.tests.values()].map((known) => [known, [] as number[]]));
+  for (const [site, tests] of suite.reach) for (const known of tests) sites.get(known)!.push(site);
+  const located = [...sites.keys()].map((known) => ({ known, ...locate(known, shelf) }));
+  const blocks = new Set(located.map(({ block }) => block));
+  const parents = new Set([...suite.tests.keys()].map((position) => position.replace(/\.?[^.]+$/, '')));
+
+  const owners = new Map<Assertion, Block | undefined>();
+  const ownerOf = (assertion: Assertion) => {
+    if (!owners.has(assertion)) {
+      const around = shelf.code(assertion.file)!.blocks;
+      owners.set(
+        assertion,
+        around.find((block) => blocks.has(block) && isInside(assertion, block)),
+      );
+    }
+    return owners.get(assertion);
+  };
+
+  return located.flatMap(({ known, code, block }): Dossier[] => {
+    const { test, record } = known;
+    const own = (number: number) => {
+      const assertion = shelf.assertion(number);
+      const owner = assertion && ownerOf(assertion);
+      // A subtest may use a helper or a handler that its parent declares.
+      return !owner || !block || isInside(block, owner) ? assertion : undefined;
+    };
+    const usual = record.trace ?? NO_TRACE;
+    const numbers = new Set(
+      usual.sightings.filter(({ state }) => state !== 'raised').map(({ assertion }) => assertion),
+    );
+    const ran = [...numbers]
+      .flatMap((number) => own(number) ?? [])
+      .filter(({ within }) => within !== 'set-up' && within !== 'tear-down');
+    if (parents.has(record.position) && ran.length === 0 && test.state === 'passing') return [];
+    const { titles } = test;
+    const place = {
+      file: code?.file ?? test.file,
+      line: block?.line ?? test.line,
+      endLine: block?.endLine,
+      name: titles.at(-1) ?? '',
+      titles,
+    };
+    const blank = { untried: new Set<Mutant>(), cutShort: false, tried: 0, crashes: 0, strikes: 0, nudges: [] };
+    return [
+      { known, suite, place, code, block, usual, sites: sites.get(known)!, own, ran, ...blank, accepted: new Map() },
+    ];
+  });
+}
+
+/** Whether an assertion with anything to look at runs in it. */
+export function asserts({ ran }: Dossier): boolean {
+  return ran.some(({ operands, form }) => operands.length > 0 || form === 'query');
+}

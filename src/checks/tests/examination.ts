@@ -1,0 +1,197 @@
+import type { Result, Station } from '../../engine/station.ts';
+import { distrust, excusedIn, type Suite } from '../../engine/suite.ts';
+import { isFickle } from '../../engine/trials.ts';
+import type { Mutant } from '../../model/mutant.ts';
+import type { Trace } from '../../model/trace.ts';
+import type { Failure, Position, Trial } from '../../model/trial.ts';
+import { shown } from './difference.ts';
+import type { Dossier, Finding } from './dossier.ts';
+import { changesIn, counterpart, culprit, objectionIn, type Changed } from './objection.ts';
+
+type Settings = Pick<Trial, 'switch' | 'only' | 'nudges'>;
+
+/** A test that fails this often with no mutant on, the last times in new workers, is flaky. */
+const STRIKES = 3;
+const ACCEPTED_KEPT = { expressions: 6, values: 2 };
+
+const positionOf = ({ known }: Dossier) => known.record.position;
+const isOpen = ({ proof, known }: Dossier) => !proof && known.test.state === 'passing';
+
+export function failureOf({ failures }: Result, dossier: Dossier): Failure | undefined {
+  return failures.find(({ test }) => test === positionOf(dossier));
+}
+
+/** Whether the test came to its own end in the trial. A run that is cut off says nothing of the last test in it. */
+function wasHeard({ end, traces = {} }: Result, dossier: Dossier, suite: Suite): boolean {
+  const position = positionOf(dossier);
+  return position in traces && (end === 'finished' || position !== lastStarted(traces, suite));
+}
+
+function lastStarted(traces: Record<Position, Trace>, suite: Suite): Position | undefined {
+  return [...suite.tests.keys()].findLast((position) => position in traces);
+}
+
+export function noteAccepted(dossier: Dossier, trace: Trace, mutant: Mutant): void {
+  for (const sighting of trace.sightings) {
+    const assertion = dossier.own(sighting.assertion);
+    const usual = counterpart(sighting, dossier.usual) ?? dossier.usual.sightings.find(isSame(sighting));
+    if (!assertion || !usual || usual.turn !== sighting.turn || !dossier.ran.includes(assertion)) continue;
+    const [changed] = changesIn(sighting, usual);
+    if (!changed) continue;
+    const expression = assertion.operands[changed.operand]!.text + changed.path;
+    const { accepted } = dossier;
+    if (!accepted.has(expression) && accepted.size < ACCEPTED_KEPT.expressions)
+      accepted.set(expression, { assertion, mutant, values: new Set() });
+    const values = accepted.get(expression)?.values;
+    if (values && values.size < ACCEPTED_KEPT.values) values.add(shown(changed.wrong));
+  }
+}
+
+const isSame = (one: { assertion: number }) => (other: { assertion: number }) => one.assertion === other.assertion;
+
+/** Runs some tests of one suite against change after change, until each is proven or has met all of its changes. */
+export class Examination {
+  readonly #station: Station;
+  readonly #suite: Suite;
+  /** For each selection of tests, those that have passed in it with no mutant on. */
+  readonly #vouched = new Map<string, Set<Dossier>>();
+
+  constructor(station: Station, suite: Suite) {
+    this.#station = station;
+    this.#suite = suite;
+  }
+
+  async examine(dossiers: Dossier[], onClosed: (count: number) => void): Promise<void> {
+    for (let open = dossiers; open.length > 0;) {
+      const nudged = open.filter(({ nudges }) => nudges.some(({ done }) => !done));
+      const mutant = nudged.length > 0 ? undefined : mostWanted(open);
+      const chosen = mutant ? open.filter(({ untried }) => untried.has(mutant)) : nudged;
+      for (const needsCompany of [false, true]) {
+        const group = chosen.filter(({ strikes }) => strikes > 0 === needsCompany).filter(isOpen);
+        const only = needsCompany ? undefined : group.map(positionOf);
+        if (group.length > 0) await (mutant ? this.#tryMutant(mutant, group, only) : this.#tryNudges(group, only));
+      }
+      const before = open.length;
+      open = open.filter((one) => isOpen(one) && (one.untried.size > 0 || one.nudges.some(({ done }) => !done)));
+      onClosed(before - open.length);
+    }
+  }
+
+  run(settings: Settings): Promise<Result> {
+    const suite = this.#suite;
+    const trial = { ...settings, trace: true, exhaustive: true, excused: excusedIn(suite), usual: suite.usual };
+    return this.#station.run(suite, trial);
+  }
+
+  async #tryMutant(mutant: Mutant, group: Dossier[], only: Position[] | undefined): Promise<void> {
+    const settings = { switch: mutant.switch, only };
+    const result = await this.run(settings);
+    const { traces = {}, end } = result;
+    const red = new Map<Dossier, Finding>();
+    // Tests that an endless loop in another kept from running get their turn in a later trial.
+    const retried = end !== 'finished' && group.some((one) => positionOf(one) in traces);
+    for (const dossier of group) {
+      const trace = traces[positionOf(dossier)];
+      const failure = failureOf(result, dossier);
+      if (!trace && retried) continue;
+      if (trace && failure && result.hit && wasHeard(result, dossier, this.#suite)) {
+        red.set(dossier, { ...objectionIn(failure, trace, dossier.usual, dossier.own), mutant });
+        continue;
+      }
+      dossier.untried.delete(mutant);
+      dossier.tried += 1;
+      if (failure && !result.hit) red.set(dossier, { kind: 'crash', mutant });
+      else if (!trace || !wasHeard(result, dossier, this.#suite)) dossier.crashes += 1;
+      else {
+        dossier.unnoticed ??= mutant;
+        noteAccepted(dossier, trace, mutant);
+      }
+    }
+    for (const [dossier, finding] of await this.#upheld(red, settings, result)) {
+      if (dossier.untried.delete(mutant)) dossier.tried += 1;
+      enter(dossier, finding);
+    }
+  }
+
+  async #tryNudges(group: Dossier[], only: Position[] | undefined): Promise<void> {
+    const plans = new Map(group.map((dossier) => [dossier, dossier.nudges.find(({ done }) => !done)!]));
+    const nudges = Object.fromEntries([...plans].map(([dossier, { nudge }]) => [positionOf(dossier), nudge]));
+    const result = await this.run({ nudges, only });
+    const red = new Map<Dossier, Finding>();
+    for (const [dossier, plan] of plans) {
+      const { nudge, finding } = plan;
+      const trace = result.traces?.[positionOf(dossier)];
+      const sighting = trace && culprit(trace);
+      const isAsserted = failureOf(result, dossier)?.kind === 'assertion' || sighting?.state === 'raised';
+      const usual = sighting && counterpart(sighting, dossier.usual);
+      const isRejected = isAsserted && usual && sighting.assertion === nudge.assertion && sighting.turn === nudge.turn;
+      const changed: Changed | undefined = isRejected ? changesIn(sighting, usual)[0] : undefined;
+      if (changed && failureOf(result, dossier)) red.set(dossier, { ...finding, kind: 'sharp', changed });
+      else plan.done = true;
+    }
+    for (const [dossier, finding] of await this.#upheld(red, { nudges, only }, result)) enter(dossier, finding);
+  }
+
+  /**
+   * The failures that nothing but the change explains. The same tests must pass in the same worker afterwards, and
+   * where chance has a part, a proof must come twice.
+   */
+  async #upheld(red: Map<Dossier, Finding>, settings: Settings, result: Result): Promise<[Dossier, Finding][]> {
+    const { only } = settings;
+    const key = String(only);
+    const vouched = this.#vouched.get(key) ?? new Set();
+    this.#vouched.set(key, vouched);
+    const proofs = [...red].filter(([, { kind }]) => kind === 'sharp');
+    if (proofs.length === 0 && [...red.keys()].every((dossier) => vouched.has(dossier))) return [...red];
+
+    const control = await this.run({ only });
+    const struck = [...red.keys()].filter((one) => failureOf(control, one) || !wasHeard(control, one, this.#suite));
+    for (const dossier of red.keys()) vouched[struck.includes(dossier) ? 'delete' : 'add'](dossier);
+    for (const dossier of struck) {
+      red.delete(dossier);
+      if (++dossier.strikes < STRIKES) continue;
+      distrust(this.#suite, positionOf(dossier), 'flaky', failureOf(control, dossier)?.message ?? 'It did not end.');
+    }
+    if (struck.length > 0 && !only) await this.#station.retire(this.#suite);
+
+    const isInDoubt = control.worker !== result.worker ? !result.pristine : isFickle(this.#suite);
+    if (isInDoubt && proofs.some(([dossier]) => red.has(dossier))) {
+      const again = await this.run(settings);
+      for (const [dossier, { mutant }] of proofs) {
+        if (!red.has(dossier) || failureOf(again, dossier)) continue;
+        red.set(dossier, { kind: 'crash', mutant });
+        const plan = settings.nudges && dossier.nudges.find(({ done }) => !done);
+        if (plan) plan.done = true;
+      }
+    }
+    return [...red];
+  }
+}
+
+function enter(dossier: Dossier, finding: Finding): void {
+  const { kind, worthNudging = [] } = finding;
+  if (kind === 'sharp') dossier.proof = finding;
+  else if (kind === 'crash') dossier.crashes += 1;
+  else if (dossier.murmur?.kind !== 'blunt') dossier.murmur = finding;
+  for (const target of kind === 'blunt' ? worthNudging : []) {
+    const isKnown = dossier.nudges.some(
+      ({ nudge }) =>
+        nudge.assertion === target.assertion && nudge.operand === target.operand && nudge.turn === target.turn,
+    );
+    if (!isKnown)
+      dossier.nudges.push(...([1, -1] as const).map((direction) => ({ nudge: { ...target, direction }, finding })));
+  }
+}
+
+/** The change that most tests would try next. */
+function mostWanted(open: Dossier[]): Mutant | undefined {
+  const votes = new Map<Mutant, number>();
+  let best: Mutant | undefined;
+  for (const { untried } of open) {
+    const [next] = untried;
+    if (!next) continue;
+    votes.set(next, (votes.get(next) ?? 0) + 1);
+    if (!best || votes.get(next)! > votes.get(best)!) best = next;
+  }
+  return best;
+}

@@ -1,0 +1,116 @@
+import type { Assertion } from '../../model/test-code.ts';
+import type { Nudge, Sighting, Trace } from '../../model/trace.ts';
+import type { Failure } from '../../model/trial.ts';
+import { difference, type Difference } from './difference.ts';
+
+/** What a test's failure under a mutant says about the test. */
+export interface Objection {
+  /**
+   * - `sharp`: an assertion rejected a near miss.
+   * - `blunt`: an assertion rejected an answer that is missing or absurd.
+   * - `borrowed`: an assertion in a hook after the test did either.
+   * - `crash`: no assertion had a say.
+   */
+  kind: 'sharp' | 'blunt' | 'borrowed' | 'crash';
+  /** Absent for one that the language does not know, in a package perhaps. */
+  assertion?: Assertion | undefined;
+  changed?: Changed | undefined;
+  /** The operands through which a blunt assertion may yet prove to be sharp. */
+  worthNudging?: Omit<Nudge, 'direction'>[];
+}
+
+export interface Changed extends Difference {
+  operand: number;
+}
+
+const CRASH: Objection = { kind: 'crash' };
+/** What a runtime says of code that is broken, as opposed to code that refuses its input. */
+const ACCIDENT =
+  /Cannot (?:read|set|access|destructure|convert|use|assign)|is not (?:a \w+|iterable|defined)|Invalid (?:array|time|string)|Maximum call stack|redcheck stopped/;
+
+/** The same run of the assertion with no mutant on, or else the last one that passed. */
+export function counterpart({ assertion, turn }: Sighting, usual: Trace): Sighting | undefined {
+  const passed = usual.sightings.filter((other) => other.assertion === assertion && other.state !== 'open');
+  return passed.find((other) => other.turn === turn) ?? passed.at(-1);
+}
+
+export function changesIn(sighting: Sighting, usual: Sighting): Changed[] {
+  return [...sighting.values].flatMap((value, operand) => {
+    const right = usual.values[operand];
+    const found = right && value && difference(right, value);
+    return found ? [{ ...found, operand }] : [];
+  });
+}
+
+/** The assertion at which a failed test stopped. One that threw earlier may have been tried again, and passed. */
+export function culprit({ sightings }: Trace): Sighting | undefined {
+  const last = sightings.at(-1);
+  if (last?.state === 'raised' || last?.state === 'pending') return last;
+  const open = sightings.findLast(({ state }) => state === 'open');
+  const isRetried = sightings.findLast(({ assertion }) => assertion === open?.assertion) !== open;
+  return isRetried ? undefined : open;
+}
+
+/** The right answer is one of several that another operand lists, so the others would pass too. */
+function isOneOfSeveral({ operand }: Changed, usual: Sighting): boolean {
+  const right = usual.values[operand]!;
+  return usual.values.some((other) => {
+    const choices = other?.kind === 'list' ? Object.values(other.parts ?? {}) : [];
+    return !right.parts && choices.length > 1 && choices.some((choice) => !difference(right, choice));
+  });
+}
+
+/** Two equal values became one that is not equal to itself, or two copies of an object. */
+function movedTogether({ values }: Sighting, usual: Sighting, changes: Changed[]): boolean {
+  const [one, other] = values;
+  return changes.length === 2 && !usual.values[0]?.parts && Boolean(one && other && !difference(one, other));
+}
+
+function byValues(assertion: Assertion, sighting: Sighting, usual: Sighting): Objection {
+  const { form } = assertion;
+  const changes = changesIn(sighting, usual);
+  if (movedTogether(sighting, usual, changes)) return CRASH;
+  const [changed] = changes;
+  // With nothing changed that can be seen, it is an effect that is missing or added: a call, a throw, a node.
+  if (form === 'exact' || !changed) return { kind: 'sharp', assertion, changed };
+  if (changes.length === 1 && isOneOfSeveral(changed, usual)) return { kind: 'blunt', assertion, changed };
+  const worst = changes.find(({ grade }) => grade === 'absurd' || (grade === 'far' && form !== 'relation'));
+  if (!worst) return { kind: 'sharp', assertion, changed };
+  const worthNudging = changes.map(({ operand }) => ({ assertion: assertion.number, turn: sighting.turn, operand }));
+  return { kind: 'blunt', assertion, changed: worst, worthNudging };
+}
+
+function byAssertion(failure: Failure, assertion: Assertion, sighting: Sighting, usual?: Sighting): Objection {
+  const { form, operands, within } = assertion;
+  if (form === 'no-throw') {
+    // Code that returns nothing and throws on purpose gives its answer by throwing.
+    const isRefusal = usual?.values[0]?.value === 'undefined' && !ACCIDENT.test(failure.message);
+    return isRefusal ? { kind: 'sharp', assertion } : CRASH;
+  }
+  if (form === 'objection' ? usual?.state === 'raised' : sighting.state === 'raised') return CRASH;
+  const isAsserted =
+    failure.kind === 'assertion' ||
+    sighting.state === 'raised' ||
+    (form === 'query' && /^(?:Error: )?expected /.test(failure.message));
+  if (!isAsserted) return CRASH;
+  // An assertion that runs only when the code is wrong counts if getting there is what it forbids.
+  if (!usual) return operands.length === 0 && within !== 'catch' ? { kind: 'sharp', assertion } : CRASH;
+  if (usual.values[0] && !sighting.values[0]) return CRASH;
+  return byValues(assertion, sighting, usual);
+}
+
+/** `own` finds an assertion by its number, unless it belongs to another test and has only come late. */
+export function objectionIn(
+  failure: Failure,
+  trace: Trace,
+  usual: Trace,
+  own: (number: number) => Assertion | undefined,
+): Objection {
+  if (failure.kind === 'timeout') return CRASH;
+  const sighting = culprit(trace);
+  if (!sighting) return failure.kind === 'assertion' ? { kind: 'sharp' } : CRASH;
+  const assertion = own(sighting.assertion);
+  if (!assertion || assertion.within === 'set-up') return CRASH;
+  const objection = byAssertion(failure, assertion, sighting, counterpart(sighting, usual));
+  return assertion.within === 'tear-down' && objection !== CRASH ? { kind: 'borrowed', assertion } : objection;
+}

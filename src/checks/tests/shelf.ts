@@ -1,0 +1,51 @@
+import type { Source } from '../../model/mutant.ts';
+import type { Assertion, Block, TestCode, TestReader } from '../../model/test-code.ts';
+
+/** Gives a test file or a helper of tests, with the reader for its language. Nothing for any other path. */
+export type TestSources = (file: string) => (Source & { reader: TestReader }) | undefined;
+
+/** The test files that have been read, with the helpers that they import. */
+export class Shelf {
+  readonly #sources: TestSources;
+  readonly #files = new Map<string, TestCode | undefined>();
+  readonly #assertions: Assertion[] = [];
+
+  constructor(sources: TestSources) {
+    this.#sources = sources;
+  }
+
+  get all(): TestCode[] {
+    return [...this.#files.values()].filter((code) => code !== undefined);
+  }
+
+  add(file: string): TestCode | undefined {
+    if (this.#files.has(file)) return this.#files.get(file);
+    const source = this.#sources(file);
+    const code = source?.reader.read(source, this.#assertions.length);
+    this.#files.set(file, code);
+    for (const assertion of code?.assertions ?? []) this.#assertions.push(assertion);
+    for (const meant of code?.imports ?? []) meant.some((path) => this.add(path));
+    return code;
+  }
+
+  code(file: string): TestCode | undefined {
+    return this.#files.get(file);
+  }
+
+  assertion(number: number): Assertion | undefined {
+    return this.#assertions[number];
+  }
+
+  /** The file and the helpers that it imports, directly or not. */
+  family(file: string): TestCode[] {
+    const family = new Set([this.code(file)]);
+    for (const code of family) for (const path of code?.imports.flat() ?? []) family.add(this.code(path));
+    return [...family].filter((code) => code !== undefined);
+  }
+
+  titled(title: string, file: string): { code: TestCode; block: Block }[] {
+    return this.family(file).flatMap((code) =>
+      code.blocks.filter((block) => block.title === title).map((block) => ({ code, block })),
+    );
+  }
+}

@@ -1,0 +1,93 @@
+import type { Assertion } from '../../model/test-code.ts';
+import type { Catalogue } from './catalogue.ts';
+import { shown } from './difference.ts';
+import { asserts, type Dossier, type Finding } from './dossier.ts';
+import type { Evidence, TestVerdict } from './findings.ts';
+
+export interface Ruling {
+  verdict: TestVerdict;
+  evidence: Evidence;
+}
+
+const quote = (code: string) => `\`${code.length > 70 ? `${code.slice(0, 69)}…` : code}\``;
+const placeOf = (assertion: Assertion | undefined) =>
+  assertion && { file: assertion.file, line: assertion.line, text: assertion.text };
+
+/** Why a test cannot be examined at all, if that is so. */
+export function obstacleTo({ known: { test, record }, suite }: Dossier): string | undefined {
+  if (test.state === 'skipped') return 'It is skipped.';
+  if (test.state === 'failing') return `It fails with no mutant on: ${test.message}`;
+  if (test.state === 'flaky') return `It is flaky: ${test.message}`;
+  if (suite.broken !== undefined) return `Its file fails with no mutant on: ${suite.broken}`;
+  if (suite.depth === 'none' || suite.sensitive.has(record.position)) return 'It does not run on instrumented code.';
+  return undefined;
+}
+
+/** Why a test that nothing has proven may still be sound. */
+function doubtAbout(dossier: Dossier, mocksItself: boolean): string | undefined {
+  const { ran, sites, block, murmur, accepted, cutShort, tried, suite } = dossier;
+  const operands = ran.flatMap((assertion) => assertion.operands);
+  if (mocksItself) return undefined;
+  if (murmur?.kind === 'borrowed') return 'Only an assertion in a hook objects to a wrong answer.';
+  if (block?.checksTypes && !murmur) return 'It checks types, which no run can show.';
+  if (suite.needsPatchesOf && suite.sensitive.size === 0 && sites.length === 0)
+    return 'Its file reads the text of the sources, which a switched change leaves as it is.';
+
+  const heard = new Set([murmur?.assertion, ...[...accepted.values()].map(({ assertion }) => assertion)]);
+  const isUntested = (assertion: Assertion) =>
+    !heard.has(assertion) && assertion.form !== 'no-throw' && !assertion.operands.every(({ local }) => local);
+  if (cutShort && ran.some(isUntested))
+    return `The ${tried} likeliest of the changes that it reaches did not get as far as all of its assertions.`;
+  if (murmur || accepted.size > 0) return undefined;
+  if (sites.length === 0) {
+    const looksOutside = asserts(dossier) ? !operands.every(({ local }) => local) : block?.usesImports !== false;
+    const isIdle =
+      !asserts(dossier) && dossier.code?.assertions.some(({ start }) => start > block!.start && start < block!.end);
+    return looksOutside && !(block && isIdle) ? 'It runs none of the code that is mutated.' : undefined;
+  }
+  const handed = ran.find(({ form, operands: [first] }) => form === 'exact' && first?.handedOver && first.local);
+  return handed && `It checks that ${quote(handed.operands[0]!.text)} is left as it was, and no change touches that.`;
+}
+
+function rejected({ assertion, changed }: Finding): string | undefined {
+  if (!assertion || !changed) return undefined;
+  return `${quote(assertion.operands[changed.operand]!.text + changed.path)} is ${shown(changed.wrong)}`;
+}
+
+function proven(proof: Finding, { tried }: Dossier, catalogue: Catalogue): Ruling {
+  const change = catalogue.describe(proof.mutant);
+  const red = proof.assertion ? `${quote(proof.assertion.text)} goes red` : 'An assertion goes red';
+  const when = rejected(proof);
+  const summary = `${red}${when ? ` when ${when}` : ''}. At ${change.file}:${change.line}, ${change.description}.`;
+  return { verdict: 'proven', evidence: { summary, change, assertion: placeOf(proof.assertion), tried } };
+}
+
+function stayedGreen({ tried, crashes, unnoticed, cutShort }: Dossier): string {
+  if (tried === 0) return 'It runs none of the code under test.';
+  const changes = tried === 1 ? 'the one change' : `${cutShort ? 'the likeliest' : 'all'} ${tried} changes`;
+  if (crashes === 0) return `It stayed green through ${changes} to the code that it runs.`;
+  return `No assertion objected to ${changes.replace('all', 'any of')}: ${crashes} crashed it${unnoticed ? ' and the rest left it green' : ''}.`;
+}
+
+/** `mocksItself` says that what the test asserts is the answer of its own stub. */
+export function rule(dossier: Dossier, catalogue: Catalogue, mocksItself: boolean): Ruling {
+  const { proof, murmur, tried, unnoticed } = dossier;
+  const reason = obstacleTo(dossier) ?? (proof ? undefined : doubtAbout(dossier, mocksItself));
+  if (reason !== undefined) return { verdict: 'unjudged', evidence: { summary: reason, tried } };
+  if (proof) return proven(proof, dossier, catalogue);
+
+  const [best] = [...dossier.accepted].sort(([, a], [, b]) => b.values.size - a.values.size);
+  const accepted = best && { expression: best[0], values: [...best[1].values] };
+  const mutant = best?.[1].mutant ?? unnoticed;
+  const change = mutant && catalogue.describe(mutant);
+  const isWeak = murmur?.kind === 'blunt';
+  const sentences = [
+    accepted
+      ? `${quote(accepted.expression)} may be ${accepted.values.join(' or ')} and this test stays green.`
+      : change && `At ${change.file}:${change.line}, ${change.description} and this test stays green.`,
+    isWeak ? `It takes something as wrong as this to turn it red: ${rejected(murmur)}.` : stayedGreen(dossier),
+  ];
+  const assertion = placeOf(best?.[1].assertion ?? murmur?.assertion ?? dossier.ran[0]);
+  const summary = sentences.filter(Boolean).join(' ');
+  return { verdict: isWeak ? 'weak' : 'hollow', evidence: { summary, change, assertion, accepted, tried } };
+}

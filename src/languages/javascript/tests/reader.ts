@@ -1,0 +1,107 @@
+import path from 'node:path';
+import type { Source } from '../../../model/mutant.ts';
+import type { Block, TestCode, TestReader } from '../../../model/test-code.ts';
+import { applyEdits } from '../instrument/edits.ts';
+import { header } from '../instrument/header.ts';
+import { refusal } from '../limits.ts';
+import { parseScripts, Unreadable } from '../parse.ts';
+import { walk, type Tree } from '../paths.ts';
+import { boundNames, dottedName, firstFrom, isFunction, keyName, mentions } from '../syntax.ts';
+import { traceAssertions } from './assertions.ts';
+import { fakesIn } from './fakes.ts';
+import { Origins } from './origins.ts';
+
+const ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mts', 'mjs', 'cts', 'cjs'];
+const TYPE_ASSERTION = /\b(?:expectTypeOf|assertType|expectType)\b|\b(?:assert|expect)\w*<|@ts-expect-error/;
+
+function treesOf(source: Source): Tree[] {
+  try {
+    return refusal(source.file, source.text) ? [] : parseScripts(source).map(walk);
+  } catch (error) {
+    if (error instanceof Unreadable) return [];
+    throw error;
+  }
+}
+
+function blocksOf({ paths, text }: Tree, origins: Origins, lineOf: (offset: number) => number): Block[] {
+  return paths.flatMap(({ node }): Block[] => {
+    if (node.type !== 'CallExpression') return [];
+    const body = node.arguments.find(isFunction);
+    const [title] = node.arguments;
+    if (!body || (title === body && !/^(?:it|test)\b/.test(dottedName(node.callee)))) return [];
+    const calls = origins
+      .within(body)
+      .filter(({ path: { key, parent } }) => key === 'callee' || (key === 'property' && parent.key === 'callee'))
+      .map(({ name, path: { key, parent } }) => ({
+        name,
+        receiver: key === 'property' ? dottedName(parent.node).split('.').at(-2) : undefined,
+      }));
+    return [
+      {
+        start: node.start,
+        end: node.end,
+        title: title?.type === 'Literal' ? String(title.value) : undefined,
+        line: lineOf(node.start),
+        bodyLine: lineOf(body.start),
+        endLine: lineOf(node.end),
+        calls,
+        usesImports: origins.originOf(body, true).foreign,
+        checksTypes: TYPE_ASSERTION.test(text.slice(body.start, body.end)),
+      },
+    ];
+  });
+}
+
+function pathsMeant(specifier: string, importer: string): string[] {
+  const named = path.posix.join(importer, '..', specifier);
+  const stem = named.replace(/\.[cm]?jsx?$/, '');
+  return [named, ...[stem, `${named}/index`].flatMap((start) => ENDINGS.map((ending) => `${start}.${ending}`))];
+}
+
+function read(source: Source, firstNumber: number, guestPath: string): TestCode | undefined {
+  const { file, text } = source;
+  const [tree] = treesOf(source);
+  if (!tree) return undefined;
+  const lineEnds = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => ({ start: index }));
+  const lineOf = (offset: number) => firstFrom(lineEnds, offset) + 1;
+  const origins = new Origins(tree);
+  const { found, edits } = traceAssertions(tree, origins, firstNumber);
+  return {
+    file,
+    text,
+    traced: edits.length > 0 ? applyEdits(text, [...edits, ...header(tree, guestPath, '', false)]) : text,
+    assertions: found.map((assertion) => ({ ...assertion, file, line: lineOf(assertion.start) })),
+    blocks: blocksOf(tree, origins, lineOf),
+    fakes: fakesIn(tree),
+    names: new Set(origins.identifiers.map(({ name }) => name)),
+    imports: [...origins.modules].filter((from) => from.startsWith('.')).map((from) => pathsMeant(from, file)),
+  };
+}
+
+function privateNamesIn({ program, paths, text }: Tree): string[] {
+  const exporting = program.body
+    .filter((node) => node.type !== 'ExportNamedDeclaration' || !node.declaration)
+    .map(({ start, end }) => text.slice(start, end))
+    .filter((code) => /^(?:export|module\.exports|exports\.|Object\.assign\((?:module\.)?exports)/.test(code))
+    .filter((code) => !/^(?:export default |[\w.]+\s*=\s*)(?:async )?(?:function|class|\()/.test(code))
+    .join('\n');
+  const declared = program.body.flatMap((node) => {
+    if (node.type === 'FunctionDeclaration') return boundNames(node.id);
+    if (node.type !== 'VariableDeclaration') return [];
+    const isImport = ({ start, end }: { start: number; end: number }) => /\brequire\(/.test(text.slice(start, end));
+    return node.declarations.flatMap((declarator) => (isImport(declarator) ? [] : boundNames(declarator.id)));
+  });
+  const members = paths.flatMap(({ node }) => {
+    if (node.type !== 'MethodDefinition' && node.type !== 'PropertyDefinition') return [];
+    const name = keyName(node) ?? '';
+    return node.accessibility === 'private' || /^[#_]/.test(name) ? [name.replace('#', '')] : [];
+  });
+  return [...declared.filter((name) => !mentions(exporting, name)), ...members];
+}
+
+export function testReader(guestPath: string): TestReader {
+  return {
+    read: (source, firstNumber) => read(source, firstNumber, guestPath),
+    privateNames: (source) => treesOf(source).flatMap(privateNamesIn),
+  };
+}

@@ -1,0 +1,74 @@
+import type { Source, Span } from './mutant.ts';
+
+/** A value that an assertion looks at: `total` in `typeof total === 'number'`. Literals are not operands. */
+export interface Operand {
+  text: string;
+  /** Every name that it is worked out from, through the file's own declarations. Imports have their exported names. */
+  names: string[];
+  /** It comes from the test file alone: no import has a part in it. */
+  local: boolean;
+  /** It is an object that the test handed to other code, which could have changed it. */
+  handedOver: boolean;
+  /** It is worked out without calling anything that was imported, as an expected value is. */
+  spelledOut: boolean;
+  /** How it uses what it names: as it is, as one member of a set of names, or in a calculation. */
+  use: 'bare' | 'member' | 'computed';
+}
+
+export interface Assertion extends Span {
+  /** Unique in the run. */
+  number: number;
+  file: string;
+  line: number;
+  text: string;
+  /**
+   * - `exact`: it compares whole values for equality.
+   * - `relation`: it orders two values, or looks at a sign or at a count of calls, so any other number is a wrong answer.
+   * - `loose`: anything else. Only a run can show what it rejects.
+   * - `no-throw`: it says that the code does not throw.
+   * - `objection`: the test throws an error of its own, if its operands say so or just by getting there.
+   * - `query`: a search that throws if it finds nothing.
+   */
+  form: 'exact' | 'relation' | 'loose' | 'no-throw' | 'objection' | 'query';
+  operands: Operand[];
+  /** Where it stands, if not in plain test code. */
+  within?: 'catch' | 'set-up' | 'tear-down';
+  /** Its outcome comes later, and the test waits for it or does not. */
+  later?: 'awaited' | 'dropped';
+}
+
+/** A call or declaration that could be a test. The runner says which are, by their lines. */
+export interface Block extends Span {
+  title?: string;
+  line: number;
+  /** Where its body starts. A runner may give any line from `line` to this. */
+  bodyLine: number;
+  endLine: number;
+  /** The functions and methods that it calls itself, each with the name that it is called on. */
+  calls: { name: string; receiver?: string }[];
+  /** It uses something that was imported, other than the runner and its assertions. */
+  usesImports: boolean;
+  /** It has assertions that only a compiler evaluates. */
+  checksTypes: boolean;
+}
+
+export interface TestCode extends Source {
+  /** The text with every assertion reporting to the witness. */
+  traced: string;
+  assertions: Assertion[];
+  blocks: Block[];
+  /** The names of the functions and methods for which it makes stand-ins. */
+  fakes: string[];
+  /** Every name in its code, leaving out texts and comments. */
+  names: Set<string>;
+  /** For each file of the project that it imports, the paths that may be meant, the likeliest first. */
+  imports: string[][];
+}
+
+/** What a language knows about tests written in it. */
+export interface TestReader {
+  /** Nothing if the file cannot be parsed. Its assertions are numbered from `firstNumber`. */
+  read(source: Source, firstNumber: number): TestCode | undefined;
+  /** The functions, constants and members of a source that other files cannot use. */
+  privateNames(source: Source): string[];
+}

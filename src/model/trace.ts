@@ -1,0 +1,31 @@
+/** A value, cut to a size that can be sent between processes. */
+export interface Sketch {
+  kind: 'nothing' | 'boolean' | 'number' | 'text' | 'date' | 'list' | 'record' | 'instance' | 'element' | 'function';
+  /** A scalar as text, the size of a list, or the class of an instance. */
+  value: string;
+  parts?: Record<string, Sketch>;
+}
+
+/** One run of an assertion. */
+export interface Sighting {
+  assertion: number;
+  /** How often the test had run the same assertion before. */
+  turn: number;
+  /** By operand. One that was not evaluated has none. */
+  values: (Sketch | null)[];
+  /** `open` is an assertion that threw, or whose operand did. `pending` has its outcome later. */
+  state: 'open' | 'pending' | 'passed' | 'raised';
+}
+
+/** What the assertions of one test saw. */
+export interface Trace {
+  sightings: Sighting[];
+  /** The arguments that the project's code passed to a fake, each as its file, a colon and its offset. */
+  faked: string[];
+}
+
+/** Hands one run of an assertion a near miss in place of one operand. */
+export interface Nudge extends Pick<Sighting, 'assertion' | 'turn'> {
+  operand: number;
+  direction: 1 | -1;
+}
