@@ -1,10 +1,17 @@
 export { explain } from './app/explain.ts';
+export { releaseCheck } from './app/requirements/release-check.ts';
+export { status } from './app/requirements/status.ts';
+export { verify } from './app/requirements/verify.ts';
 export { run } from './app/run.ts';
 export { tests } from './app/tests.ts';
 export { Problem } from './model/problem.ts';
 
 export type { Config } from './app/config/schema.ts';
 export type { ProjectOptions } from './app/open.ts';
+export type { Release } from './app/requirements/release-check.ts';
+export type { LedgerStatus } from './app/requirements/status.ts';
+export type { Verification, VerifyOptions } from './app/requirements/verify.ts';
+export type { ControlResult, Judgement, LimitResult, State } from './checks/requirements/judgement.ts';
 export type { Run, RunOptions } from './app/run.ts';
 export type { Tests, TestsOptions } from './app/tests.ts';
 export type { CheckedTest, Evidence, Tell, TestPlace, TestVerdict } from './checks/tests/findings.ts';

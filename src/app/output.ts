@@ -8,9 +8,13 @@ export const REPORT_FILE = `${OUTPUT_FOLDER}/report.json`;
 /** Writes a file in the project's output folder. A reader sees the old text or the new, never a part. */
 export function writeOutput(project: string, file: string, text: string): void {
   const target = path.join(project, file);
-  const draft = `${target}.${process.pid}.tmp`;
   fs.mkdirSync(path.dirname(target), { recursive: true });
   fs.writeFileSync(path.join(project, OUTPUT_FOLDER, '.gitignore'), '*\n');
+  writeAtomically(target, text);
+}
+
+export function writeAtomically(target: string, text: string): void {
+  const draft = `${target}.${process.pid}.tmp`;
   try {
     fs.writeFileSync(draft, text);
     fs.renameSync(draft, target);

@@ -10,6 +10,7 @@ import type { Place } from './detect/workspace.ts';
 import { isFile, isWithin } from './files.ts';
 import { languageOf } from './languages.ts';
 import { openProject, type ProjectOptions } from './open.ts';
+import { silentBoundariesIn } from './requirements/silent-boundaries.ts';
 import { checkNumbers, type RunOptions } from './run.ts';
 import { parseSelector, type Selector } from './sources/paths.ts';
 import { chooseTargets } from './sources/targets.ts';
@@ -61,6 +62,7 @@ export async function tests(options: TestsOptions = {}): Promise<Tests> {
     sources: testSources(place, (file) => !known.sources.has(file) && (known.tests.has(file) || HELPER.test(file))),
     wantsFile: (file) => isSelected(selectors, ({ matches }) => matches(file)) && options.chooseFile?.(file) !== false,
     wantsTest: (test) => isInRange(test, selectors) && hasTitle(test, titles) && options.choose?.(test) !== false,
+    silentBoundaries: await silentBoundariesIn(place, config),
     concurrency: options.concurrency ?? config.concurrency ?? os.availableParallelism(),
     onProgress: options.onProgress,
     signal: options.signal,

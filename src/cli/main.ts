@@ -5,11 +5,20 @@ import { Problem } from '../model/problem.ts';
 import { noticeLines } from '../reports/text.ts';
 import type { Work } from './answer.ts';
 import { explainCommand } from './explain.ts';
+import { demoCommand, releaseCheckCommand, statusCommand, verifyCommand } from './requirements.ts';
 import { runCommand } from './run.ts';
 import { displayOf, ignoreClosedReader } from './screen.ts';
 import { testsCommand } from './tests.ts';
 
-const SUBCOMMANDS = [runCommand, testsCommand, explainCommand];
+const SUBCOMMANDS = [
+  runCommand,
+  testsCommand,
+  explainCommand,
+  verifyCommand,
+  statusCommand,
+  releaseCheckCommand,
+  demoCommand,
+];
 const EXIT_CODES = { PASS: 0, FAIL: 1, usage: 2, UNJUDGED: 3, unjudged: 3 };
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

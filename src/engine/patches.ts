@@ -16,7 +16,7 @@ export interface Change extends Patch {
 export type RunPlain = (suite: Suite, trial: Omit<Trial, 'unit'>, conditions?: Conditions) => Promise<Result>;
 
 /** The build, the configuration or the global set-up failed. */
-class Unready extends Error {
+export class Unready extends Error {
   verdict: Verdict | undefined;
 }
 

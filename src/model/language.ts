@@ -1,3 +1,4 @@
+import type { Charter, ReadFile } from './chart.ts';
 import type { Mutant, Source, Span } from './mutant.ts';
 import type { TestReader } from './test-code.ts';
 
@@ -42,4 +43,6 @@ export interface Language {
   mutate(source: Source, options: MutateOptions): Mutated | Skipped;
   /** Without it, any failed assertion proves a test, and there are no tells. */
   tests?: TestReader;
+  /** Without it, requirements can have only find-and-replace controls, and their limits are not checked. */
+  charter?(read: ReadFile): Promise<Charter>;
 }

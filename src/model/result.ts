@@ -54,5 +54,5 @@ export interface RunResult {
 
 export type Progress =
   | { phase: 'preparing' }
-  | { phase: 'baseline' | 'tests'; done: number; total: number }
+  | { phase: 'baseline' | 'tests' | 'controls'; done: number; total: number }
   | { phase: 'mutants'; done: number; total: number; survived: number };

@@ -14,6 +14,6 @@ export function progressLine(progress: Progress, elapsed: number, withBar: boole
   const bar = withBar ? `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ` : '';
   const canEstimate = done > 0 && done < total && elapsed >= ESTIMATE_AFTER_MILLISECONDS;
   const left = canEstimate ? `, about ${duration((elapsed * (total - done)) / done)} left` : '';
-  const what = progress.phase === 'mutants' ? `mutants, ${progress.survived} survived` : 'tests';
+  const what = progress.phase === 'mutants' ? `mutants, ${progress.survived} survived` : progress.phase;
   return `${bar}${done}/${total} ${what}${left}`;
 }

@@ -12,6 +12,7 @@ import { openDossiers, type Dossier } from './dossier.ts';
 import { Examination } from './examination.ts';
 import type { CheckedTest, Tell, TestPlace, TestsResult } from './findings.ts';
 import { findMirrors, mirrorTell, type Mirror } from './mirror.ts';
+import { pinnedBoundaries, type SilentBoundaries } from './pinned-boundary.ts';
 import { Shelf, type TestSources } from './shelf.ts';
 import { implementationName, noAssertion, selfMock, unrunAssertions } from './tells.ts';
 import { obstacleTo, rule } from './verdict.ts';
@@ -22,6 +23,8 @@ export interface TestsJob extends Job {
   /** Whether a test file may hold chosen tests. The others are not run unless a tell needs them. */
   wantsFile(file: string): boolean;
   wantsTest(test: TestPlace): boolean;
+  /** Given where the project keeps a ledger. */
+  silentBoundaries?: SilentBoundaries | undefined;
 }
 
 /** The job as the engine needs it: sources with probing mutants, and tests that report what they see. */
@@ -58,6 +61,7 @@ export function checkTests(job: TestsJob): Promise<TestsResult> {
     const examined = chosen.filter((dossier) => obstacleTo(dossier) === undefined);
 
     const mirrors: Mirror[] = [];
+    const pins: [Dossier, Tell][] = [];
     let done = 0;
     await Queue.share(batches(examined, posts.length), posts, async (batch, { station }) => {
       const { suite } = batch[0]!;
@@ -67,9 +71,12 @@ export function checkTests(job: TestsJob): Promise<TestsResult> {
         job.onProgress?.({ phase: 'tests', done: (done += count), total: examined.length }),
       );
       mirrors.push(...(await findMirrors(batch, examination, catalogue)));
+      if (job.silentBoundaries)
+        pins.push(...(await pinnedBoundaries(batch, examination, catalogue, job.silentBoundaries)));
     });
 
     const shown = await tellsOfRuns(examined, mirrors, catalogue, prepared);
+    for (const [dossier, tell] of pins) append(shown, dossier, tell);
     const broken = suites.filter((suite) => suite.broken !== undefined);
     return {
       tests: concluded(chosen, all, shown, shelf, catalogue),

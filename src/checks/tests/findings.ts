@@ -31,7 +31,14 @@ export interface Evidence {
 
 /** A sign that a test was written from the implementation, or checks nothing. Its place is where to look. */
 export interface Tell extends Place {
-  kind: 'mirror' | 'no-assertion' | 'unrun-assertion' | 'self-mock' | 'deaf-fake' | 'implementation-name';
+  kind:
+    | 'mirror'
+    | 'pinned-boundary'
+    | 'no-assertion'
+    | 'unrun-assertion'
+    | 'self-mock'
+    | 'deaf-fake'
+    | 'implementation-name';
   message: string;
   remedy: string;
   /** For a `mirror`: another test goes red when the constant changes. */

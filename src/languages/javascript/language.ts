@@ -116,6 +116,7 @@ export function javascript(guestPath: string): Language {
     extensions: EXTENSIONS,
     families: { stryker: STRYKER_FAMILIES, own: OWN_FAMILIES },
     tests: testReader(guestPath),
+    charter: async (read) => (await import('./chart/charter.ts')).charter(read),
     mutate(source, options): Mutated | Skipped {
       const { file, text } = source;
       const reason = refusal(file, text);

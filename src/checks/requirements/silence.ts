@@ -1,0 +1,38 @@
+import type { Decision } from '../../model/chart.ts';
+import type { SilentBoundaries } from '../tests/pinned-boundary.ts';
+import { fitOf } from './boundary.ts';
+import type { Codebase } from './codebase.ts';
+import type { Requirement } from './ledger.ts';
+import { readLimits } from './limits.ts';
+import { tier } from './ties.ts';
+import { kinship, stemsOf } from './words.ts';
+
+/** A boundary is spoken for by a limit in the test's own rule, or in another that is plainly about it. */
+export function silentBoundaries(ledger: Requirement[], codebase: Codebase): SilentBoundaries {
+  const rules = ledger.map((requirement) => ({
+    requirement,
+    limits: readLimits(requirement.rule).limits,
+    stems: stemsOf(requirement.rule),
+  }));
+  return (test, mutants) => {
+    const tie = tier([test]);
+    const own = rules.filter(({ requirement }) => tie(requirement).tied.size > 0);
+    if (own.length === 0) return [];
+    const isSilent = (decision: Decision) =>
+      !rules.some(
+        (rule) =>
+          rule.limits.some((limit) => fitOf(limit, decision.comparison!.constants)) &&
+          (own.includes(rule) || kinship(rule.stems, decision).total >= 2),
+      );
+    return mutants.flatMap((mutant) => {
+      const decision = codebase
+        .chart(mutant.file)
+        ?.decisions.find(
+          ({ start, comparison }) => start === mutant.start && comparison?.shifted.replacement === mutant.replacement,
+        );
+      // Loops and comparisons with 0 are mechanics, of which no rule need speak.
+      const isPolicy = decision && !decision.loops && decision.comparison!.constants.some((constant) => constant !== 0);
+      return isPolicy && isSilent(decision) ? [{ mutant, id: own[0]!.requirement.id, code: decision.label }] : [];
+    });
+  };
+}
