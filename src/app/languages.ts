@@ -5,7 +5,7 @@ import type { Language } from '../model/language.ts';
 import { Problem } from '../model/problem.ts';
 import { didYouMean } from './suggestion.ts';
 
-export const LANGUAGES: Language[] = [javascript(distFile('probe/guest.cjs'))];
+export const LANGUAGES: Language[] = [javascript(distFile('probe/guest.js'))];
 
 export function languageOf(file: string): Language | undefined {
   const extension = path.extname(file).slice(1);

@@ -3,7 +3,7 @@ import { append } from './groups.ts';
 import type { Lab } from './lab.ts';
 import type { PatchBench } from './patches.ts';
 import type { Station } from './station.ts';
-import { distrust, type KnownTest, type Suite } from './suite.ts';
+import { distrust, noteInputs, type KnownTest, type Suite } from './suite.ts';
 import { complaintOf, passed } from './verdict.ts';
 
 export const BASELINE = { record: true, exhaustive: true };
@@ -12,8 +12,6 @@ export interface Surveyor {
   lab: Lab;
   station: Station;
   bench: PatchBench;
-  /** The mutated file that a site is in. */
-  fileOf(site: number): string;
   mutated: ReadonlySet<string>;
 }
 
@@ -85,8 +83,10 @@ export async function survey(suite: Suite, surveyor: Surveyor): Promise<void> {
   } else for (const { test } of seen.failures) suite.sensitive.add(test!);
   distrustFailures(suite, plain, 'failing');
   if (suite.sensitive.size > 0) {
-    const files = new Set([...read, ...[...suite.reach.keys()].map(surveyor.fileOf)]);
-    suite.needsPatchesOf = files.size > 0 ? files : 'all';
+    // A test that fails early never shows all that it would have reached.
+    noteInputs(suite, plain);
+    const { inputs } = suite;
+    suite.needsPatchesOf = inputs === 'all' ? inputs : new Set([...inputs].map((file) => lab.inProject(file)));
   }
 }
 

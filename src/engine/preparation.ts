@@ -100,7 +100,7 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
     let done = 0;
     job.onProgress?.({ phase: 'baseline', done, total: some.length });
     await Queue.share(some, posts, async (suite, post) => {
-      await survey(suite, { ...post, lab, fileOf, mutated });
+      await survey(suite, { ...post, lab, mutated });
       job.onProgress?.({ phase: 'baseline', done: ++done, total: some.length });
     });
     return some;

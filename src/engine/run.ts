@@ -120,7 +120,10 @@ function unnoticed(mutant: Mutant, reaching: Suite[], patched: Suite[]): Verdict
     hasEvidence(suite) &&
     (suite.loadSites.has(site) || suite.reach.get(site)!.some(({ test }) => test.state === 'passing'));
   if (reaching.some(isWitness)) return { status: 'Survived' };
-  if (patched.some(({ depth }) => depth === 'none') || (!mutant.switch && patched.length > 0))
+  if (
+    patched.some(({ depth, sensitive }) => depth === 'none' || sensitive.size > 0) ||
+    (!mutant.switch && patched.length > 0)
+  )
     return { status: 'Survived' };
   if (reaching.length === 0 && mutant.switch) return { status: 'NoCoverage' };
   return { status: 'RuntimeError', reason: 'Only tests that fail or flake with no mutant on could judge it.' };

@@ -25,7 +25,7 @@ const BASELINE_LIMIT = 20 * 60_000;
 /** The clock is only a backstop. A warm worker gets little time, since a cold one will give the second opinion. */
 function limitFor(suite: Suite, trial: Omit<Trial, 'unit'>, hasty: boolean): number {
   if (!trial.usual) return BASELINE_LIMIT;
-  return hasty ? 2000 + 5 * suite.milliseconds : 12_000 + 5 * Math.max(suite.milliseconds, suite.usual.milliseconds);
+  return hasty ? 4000 + 5 * suite.milliseconds : 12_000 + 5 * Math.max(suite.milliseconds, suite.usual.milliseconds);
 }
 
 /** A lane and the workers in it. It runs one trial at a time, and leaves the lane as it found it. */

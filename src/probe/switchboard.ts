@@ -12,7 +12,7 @@ export type SwitchSettings = Pick<Trial, 'switch' | 'record' | 'usual'>;
  * in it and can only have set it a longer way to go.
  */
 const LOOP = {
-  watch: (usual: number) => usual * 10 + 10_000,
+  watch: (usual: number) => usual * 10 + 1000,
   stalled: { turns: 100_000, cpu: 300 },
   mutated: { turns: 5_000_000, cpu: 250 },
   opaque: { turns: 100_000_000, cpu: 750 },

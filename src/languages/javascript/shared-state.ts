@@ -19,8 +19,8 @@ function isFreshObject(node: Node): boolean {
   return node.type === 'ObjectExpression' || node.type === 'ArrayExpression' || node.type === 'NewExpression';
 }
 
-function canChange(kind: string, name: string, init: Node | null, text: string): boolean {
-  if (kind !== 'const' || !init) return true;
+function canChange(name: string, init: Node | null, text: string): boolean {
+  if (!init) return true;
   const value = bare(init);
   if (value.type === 'Literal') {
     const remembersIndex = 'regex' in value && /[gy]/.test(value.regex.flags);
@@ -48,6 +48,19 @@ function writtenBy(node: Node, parent: Node): Node | undefined {
   }
 }
 
+function variablesAssignedBy(node: Node, parent: Node): string[] {
+  const target = /^For(In|Of)Statement$/.test(node.type) ? Reflect.get(node, 'left') : writtenBy(node, parent);
+  return target ? boundNames(bare(target)) : [];
+}
+
+function isModuleWrapper({ owner, parent, node }: Path): boolean {
+  if (owner || node.type === 'FunctionDeclaration') return false;
+  const call = parent.node.type === 'ParenthesizedExpression' ? parent.parent.node : parent.node;
+  if (call.type !== 'CallExpression') return false;
+  const callee = bare(call.callee);
+  return isFunction(callee);
+}
+
 function isLocal(written: Node, { locals, fresh }: Scope): boolean {
   const target = bare(written);
   if (target.type === 'Identifier') return locals.has(target.name);
@@ -70,29 +83,35 @@ export function orderSensitivity({ paths, text }: Tree): (path: Path) => boolean
     return scope;
   };
 
+  // A function that is called on the spot at the top level, as in UMD, is only a wrapper around the module.
+  const ownerOf = ({ owner }: Path) => (owner && isModuleWrapper(owner) ? undefined : owner);
+  const reassigned = new Set(paths.flatMap(({ node, parent }) => variablesAssignedBy(node, parent.node)));
+
   const moduleState = new Set<string>();
   const declarationsOfState = new Set<object>();
-  for (const { node, parent, owner } of paths) {
+  for (const path of paths) {
+    const [{ node, parent }, owner] = [path, ownerOf(path)];
     if (node.type !== 'VariableDeclarator' || parent.node.type !== 'VariableDeclaration') continue;
     for (const name of boundNames(node.id)) {
       if (owner) scopeOf(owner).locals.add(name);
       if (owner && node.init && node.id.type === 'Identifier' && isFreshObject(bare(node.init)))
         scopeOf(owner).fresh.add(name);
-      if (!owner && canChange(parent.node.kind, name, node.init, text)) {
+      if (!owner && (reassigned.has(name) || canChange(name, node.init, text))) {
         moduleState.add(name);
         declarationsOfState.add(parent.node);
       }
     }
   }
 
-  for (const { node, parent, key, owner } of paths) {
+  for (const path of paths) {
+    const [{ node, parent, key }, owner] = [path, ownerOf(path)];
     const written = writtenBy(node, parent.node);
     const isWrite = written !== undefined && !isLocal(written, scopeOf(owner));
     const isName =
       node.type === 'Identifier' && !((key === 'property' || key === 'key') && !Reflect.get(parent.node, 'computed'));
     const usesState = isName && moduleState.has(node.name) && !scopeOf(owner).locals.has(node.name);
     if (isWrite && !owner) scopeOf(undefined).lastWrite = node.end;
-    for (let around = owner; around && (isWrite || usesState); around = around.owner) {
+    for (let around = owner; around && (isWrite || usesState); around = ownerOf(around)) {
       if (isWrite) scopeOf(around).lastWrite = node.end;
       else scopeOf(around).usesModuleState = true;
     }
@@ -103,10 +122,10 @@ export function orderSensitivity({ paths, text }: Tree): (path: Path) => boolean
     let earliest = path.statement.start;
     for (let around = path; around.parent !== around; around = around.parent) {
       if (isLoop(around.node)) earliest = around.node.start;
-      if (around !== path && !isFunction(around.node)) continue;
-      const scope = scopes.get(isFunction(around.node) ? around : around.owner);
+      if (around !== path && (!isFunction(around.node) || isModuleWrapper(around))) continue;
+      const scope = scopes.get(isFunction(around.node) ? around : ownerOf(around));
       if (scope && (scope.usesModuleState || scope.lastWrite > earliest)) return true;
     }
-    return !path.owner && declarationsOfState.has(path.statement);
+    return !ownerOf(path) && declarationsOfState.has(path.statement);
   };
 }

@@ -6,8 +6,13 @@ import { isLightAndStateful, pinSeed } from '../../probe/packages.ts';
 import type { Probe } from '../../probe/probe.ts';
 import type { Collector, ModuleRunner } from './api.ts';
 
-const { _cache: cache, prototype } = Module as unknown as {
+const {
+  _cache: cache,
+  _resolveFilename: resolveFilename,
+  prototype,
+} = Module as unknown as {
   _cache: Record<string, unknown>;
+  _resolveFilename(id: string, parent: NodeJS.Module): string;
   prototype: { load(this: NodeJS.Module, file: string): void; require(this: NodeJS.Module, id: string): unknown };
 };
 
@@ -23,8 +28,12 @@ export function trackRequired(root: string, events: () => TrialEvents | undefine
     return load.call(this, file);
   };
   prototype.require = function (id) {
-    if (!id.startsWith('.') && isProjectFile(this.filename ?? '', root)) events()?.imported(id);
-    return require.call(this, id);
+    if (id.startsWith('.') || !isProjectFile(this.filename ?? '', root)) return require.call(this, id);
+    events()?.imported(id);
+    const exports = require.call(this, id);
+    const file = resolveFilename(id, this);
+    if (isLightAndStateful(file)) loaded.add(file);
+    return exports;
   };
   return () => {
     for (const file of loaded) delete cache[file];

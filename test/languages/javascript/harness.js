@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { javascript } from '../../../src/languages/javascript/language.ts';
 import { applyPatch } from '../../../src/model/mutant.ts';
 
-export const language = javascript('/guest.cjs');
+export const language = javascript('/guest.js');
 
 export function mutate(text, file = 'src/a.js', options = {}) {
   return language.mutate({ file, text }, { wanted: () => true, firstNumber: 0, ...options });

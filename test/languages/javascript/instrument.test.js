@@ -59,7 +59,7 @@ describe('the header', () => {
   function runInNode(files) {
     const folder = mkdtempSync(join(tmpdir(), 'redcheck lang '));
     onTestFinished(() => rmSync(folder, { recursive: true }));
-    const guest = join(folder, 'guest.cjs');
+    const guest = join(folder, 'guest.js');
     writeFileSync(guest, 'module.exports = { m: -1, turns: 9, at: () => false, v: (_, value) => value, step() {} };');
     for (const [file, text] of Object.entries(files)) {
       writeFileSync(
