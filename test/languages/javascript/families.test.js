@@ -145,7 +145,8 @@ test.each([
   [true, 'function f(a) { if (a > 2) return; this.b = a }'],
   [true, 'function f(a) { save(() => a * 2) }'],
   [true, 'function f(a) { return a.slice(2).sort() }'],
-  [true, 'let count = 2'],
+  [true, 'let count = 2; export const next = () => count++'],
+  [false, '(function (exports) { function double(n) { return n * 2; } exports.double = double; })(this)'],
 ])('order sensitivity is %s in `%s`', (expected, text) => {
   const mutant = mutate(text).mutants.find(({ family }) => family === 'NumberLiteral');
   expect(mutant.orderSensitive ?? false).toBe(expected);
