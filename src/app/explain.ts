@@ -4,6 +4,7 @@ import type { ReplayJob } from '../engine/job.ts';
 import { replay } from '../engine/replay.ts';
 import type { Patch } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
+import { explainCause } from '../reports/cause.ts';
 import { diffOf } from '../reports/diff.ts';
 import type { Explanation } from '../reports/explanation.ts';
 import { Lines } from '../reports/lines.ts';
@@ -48,6 +49,7 @@ export async function explain(id: string, options: ProjectOptions = {}): Promise
     line: lines.position(patch.start).line,
     family: mutant.mutatorName,
     description: mutant.description,
+    cause: mutant.cause && explainCause(mutant.cause, (test) => recordedTests.get(test)),
     diff: diffOf(lines, patch),
     tests: mutant.coveredBy.flatMap((test) => recordedTests.get(test) ?? []),
     testCount: mutant.coveredByCount ?? mutant.coveredBy.length,

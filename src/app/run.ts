@@ -25,6 +25,8 @@ export interface RunOptions extends ProjectOptions {
   typecheck?: boolean;
   /** `false` ignores earlier results. */
   cache?: boolean;
+  /** `false` leaves out the search for why each mutant survived. */
+  causes?: boolean;
   onProgress?(progress: Progress): void;
   /** Hears, before any test runs, what detection has to say. The result repeats it. */
   onNotice?(notice: Notice): void;
@@ -55,6 +57,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
     targets,
     concurrency,
     checkTypes,
+    causes: options.causes ?? true,
     typeCheck: async (lane, patches, rules) =>
       (await import('../languages/javascript/typecheck.ts')).typeCheck(lane, patches, { rules, requested: checkTypes }),
     onProgress: options.onProgress,

@@ -12,6 +12,7 @@ export const runCommand: Subcommand = (program, choose) => {
     .option('--break-at <score>', 'exit 1 if the score is below this percentage', percentage)
     .option('--typecheck', 'count no mutant as a gap if TypeScript rejects it')
     .option('--all', 'list every finding and file, not only the first')
+    .option('--no-causes', 'do not look for why each mutant survived')
     .option('--no-cache', 'ignore earlier results');
 
   withProjectOptions(command).action((paths: string[], { all, ...options }: RunOptions & { all?: boolean }) =>

@@ -40,6 +40,8 @@ export interface Job {
    */
   typeCheck?(lane: Lane, patches: Patch[], rules: TypeRules[]): Promise<(string | undefined)[]>;
   checkTypes?: boolean;
+  /** Give each survivor its `cause`. */
+  causes?: boolean;
   onProgress?(progress: Progress): void;
   /** Aborting ends every process and removes the scratch copies before the run rejects. */
   signal?: AbortSignal;

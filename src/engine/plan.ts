@@ -125,7 +125,7 @@ const neighbourhoods = ({ file, symbol, statement }: Mutant) => [
   file,
 ];
 
-const stemOf = (file: string) =>
+export const stemOf = (file: string) =>
   file
     .slice(file.lastIndexOf('/') + 1)
     .replace(/[._-](test|spec)|\..*/g, '')

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Mutant } from '../model/mutant.ts';
 import type { Judged, Notice, RunResult, Verdict } from '../model/result.ts';
+import { findCauses, withCause } from './causes.ts';
 import type { Job } from './job.ts';
 import { Lab } from './lab.ts';
 import { hasEvidence } from './patches.ts';
@@ -73,6 +74,7 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
   });
   const verdicts = new Map([...detections].map(([mutant, { verdict }]) => [mutant, verdict]));
   const undetected = () => mutants.filter((mutant) => !verdicts.has(mutant));
+  const causes = job.causes ? await findCauses(undetected(), prepared, stations, guide) : undefined;
   await Promise.all(stations.map((station) => station.retire()));
 
   const originals = new Map(files.map(({ target }) => [target.file, target.text]));
@@ -87,7 +89,7 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
     verdicts.set(mutant, { status: 'CompileError', reason });
   }
   for (const mutant of undetected())
-    verdicts.set(mutant, unnoticed(mutant, guide.reaching(mutant), patchSuites(mutant)));
+    verdicts.set(mutant, withCause(unnoticed(mutant, guide.reaching(mutant), patchSuites(mutant)), mutant, causes));
   return verdicts;
 }
 

@@ -1,4 +1,5 @@
 import type { Charter, ReadFile } from './chart.ts';
+import type { Clue, Outlet } from './cause.ts';
 import type { Mutant, Source, Span } from './mutant.ts';
 import type { TestReader } from './test-code.ts';
 
@@ -34,6 +35,13 @@ export interface Skipped {
   reason: string;
 }
 
+/** What the source of one file says about why its mutants might survive. */
+export interface Clues {
+  outlets: Outlet[];
+  /** For a mutant that has a switch. */
+  of(mutant: Mutant): Clue;
+}
+
 /** What can change in a language, and how a change is switched on. */
 export interface Language {
   /** File endings, without the dot, and the name that reports use for each. */
@@ -45,4 +53,6 @@ export interface Language {
   tests?: TestReader;
   /** Without it, requirements can have only find-and-replace controls, and their limits are not checked. */
   charter?(read: ReadFile): Promise<Charter>;
+  /** `mutants` are all that `mutate` gave. Without it, no cause is found but `unreached`. */
+  clues?(source: Source, mutants: Mutant[]): Clues;
 }

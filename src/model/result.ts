@@ -1,3 +1,4 @@
+import type { Cause } from './cause.ts';
 import type { Skipped } from './language.ts';
 import type { Mutant, Source } from './mutant.ts';
 import type { Failure } from './trial.ts';
@@ -26,6 +27,8 @@ export interface Verdict {
   /** The id of the test that failed. Absent if an import, a hook or the whole process did. */
   killedBy?: string;
   killedHow?: Failure['kind'];
+  /** For a survivor, if causes were asked for. */
+  cause?: Cause;
 }
 
 export interface Judged extends Mutant, Verdict {

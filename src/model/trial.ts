@@ -1,3 +1,4 @@
+import type { Inquiry, Testimony } from './cause.ts';
 import type { Switch } from './mutant.ts';
 import type { Nudge, Trace } from './trace.ts';
 
@@ -41,6 +42,8 @@ export interface Trial {
   nudges?: Record<Position, Nudge>;
   /** Absent for a baseline, which has no budget. */
   usual?: Effort;
+  /** Asks why a mutant survived. The worker judges no mutant afterwards. */
+  inquiry?: Inquiry;
 }
 
 export interface Failure {
@@ -118,6 +121,7 @@ export interface Observation {
   recording?: Recording;
   /** For each test that started, if the trial asked. */
   traces?: Record<Position, Trace>;
+  testimony?: Testimony;
   /** Those that the worker has not yet reported for this unit. */
   inputs?: Inputs;
   /** The project's code read a file outside its copy, or asked a server that it had not started. */

@@ -6,6 +6,7 @@ import { Clock, type Realm } from './clock.ts';
 import { Effects } from './effects.ts';
 import { guestListener, inviteGuests } from './guests.ts';
 import type { InputLog } from './inputs.ts';
+import type { Inquest } from './inquest/inquest.ts';
 import { Journal } from './journal.ts';
 import { Lingering } from './lingering.ts';
 import { RUNNER_PACKAGE } from './packages.ts';
@@ -53,6 +54,7 @@ export class Probe {
   readonly #clock: Clock | undefined;
   readonly #lingering = new Lingering();
   #current: Current | undefined;
+  #inquest: Inquest | undefined;
   #spoiled = false;
   #resources = 0;
   #trials = 0;
@@ -113,6 +115,7 @@ export class Probe {
 
   /** `lastWords` gets the observation instead if the trial ends the process. */
   async run(trial: Trial, adapter: Adapter, lastWords: (observation: Observation) => void): Promise<Observation> {
+    if (trial.inquiry) this.#inquest ??= new (await import('./inquest/inquest.ts')).Inquest(this.#board, this.#effects);
     const started = realNow();
     const journal = new Journal(trial, this.#board);
     let end: Observation['end'] = 'finished';
@@ -139,14 +142,13 @@ export class Probe {
     channel?.unref();
     this.#resources = getActiveResourcesInfo().length;
 
-    await adapter.run(
-      trial.unit,
-      this.#events(current, () => (end = 'unbuildable')),
-    );
+    const events = this.#events(current, () => (end = 'unbuildable'));
+    const testimony = trial.inquiry && (await this.#inquest!.conduct(trial, trial.inquiry, adapter, events));
+    if (!testimony) await adapter.run(trial.unit, events);
     // Rejections that nobody handles are announced only after this turn.
     await nextTurn();
     if (this.#current !== current) return new Promise(() => {});
-    const observation = observe();
+    const observation: Observation = { ...observe(), testimony };
     this.#current = undefined;
     if (!this.warm || !(await this.#cleanUp())) observation.spoiled = true;
     channel?.ref();

@@ -3,10 +3,19 @@ import type { Witness } from './witness.ts';
 /** The global through which instrumented JavaScript finds the switchboard. */
 export const SWITCHBOARD_GLOBAL = '__redcheck';
 
+/** What a module calls while it loads, in a trial that watches its functions. */
+export interface Tap {
+  /** Gives what is to stand in for a top-level function or class. */
+  wrap<Value>(value: Value): Value;
+  /** At the module's end: its number, its top-level bindings, and its `module` if it is CommonJS. */
+  loaded(module: number, exported: object, others: object, commonJs?: { exports: unknown } | false): void;
+}
+
 /** What instrumented JavaScript calls. The names are short because they are written into every mutated line. */
 export interface SwitchboardApi {
   /** The number of the mutant that is on, or -1. */
   m: number;
+  tap?: Tap;
   /** Notes that the site was reached. True if the mutant that is on belongs to it. */
   at(site: number): boolean;
   /**

@@ -1,4 +1,5 @@
 import type { Status } from '../model/result.ts';
+import { causeLines } from './cause.ts';
 import type { Diff } from './diff.ts';
 import type { MutantName, TestName } from './summary.ts';
 import {
@@ -59,6 +60,7 @@ export function explanationReport(explanation: Explanation, display: Display): s
       `${colours.cyan(place(explanation))}  ${harmless(description)}  ${colours.dim(harmless(`[${id}] ${family}`))}`,
       ...indent(diffLines(explanation.diff, display, Infinity)),
     ],
+    explanation.cause && replayed.status === 'Survived' ? causeLines(explanation.cause, LISTED_TESTS) : [],
     testCount > 0
       ? [`Run by ${count(testCount, 'test')}:`, ...indent(firstFew(tests, LISTED_TESTS, testLine, testCount))]
       : [],

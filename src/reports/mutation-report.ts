@@ -1,4 +1,5 @@
 import { groupBy } from '../checks/survivors/score.ts';
+import type { Cause } from '../model/cause.ts';
 import type { Judged, RunResult, Status } from '../model/result.ts';
 import { Lines, type Position } from './lines.ts';
 
@@ -15,6 +16,7 @@ export interface ReportedMutant {
   coveredBy: string[];
   /** Present where more tests reach the mutant than `coveredBy` lists. */
   coveredByCount?: number;
+  cause?: Cause;
 }
 
 /** A report in the format of mutation-testing-report-schema. */
@@ -46,7 +48,7 @@ export function mutationReport({ sources, mutants, tests }: RunResult, context: 
   const lists = new Map<readonly string[], string[]>();
 
   function reported(mutant: Judged, lines: Lines): ReportedMutant {
-    const { reachedBy, killedBy, reason } = mutant;
+    const { reachedBy, killedBy, reason, cause } = mutant;
     if (!lists.has(reachedBy)) lists.set(reachedBy, shorten(reachedBy.slice(0, longestList)));
     return {
       id: mutant.id,
@@ -60,6 +62,7 @@ export function mutationReport({ sources, mutants, tests }: RunResult, context: 
       killedBy: killedBy === undefined ? undefined : shorten([killedBy]),
       coveredBy: lists.get(reachedBy)!,
       coveredByCount: reachedBy.length > longestList ? reachedBy.length : undefined,
+      cause: cause?.kind === 'unchecked' ? { ...cause, tests: shorten(cause.tests) } : cause,
     };
   }
 

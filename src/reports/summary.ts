@@ -3,6 +3,7 @@ import type { Decision } from '../checks/survivors/outcome.ts';
 import { groupBy, tally, type Tally } from '../checks/survivors/score.ts';
 import type { Skipped } from '../model/language.ts';
 import type { Judged, Notice, RunResult, Test } from '../model/result.ts';
+import { explainCause, type ExplainedCause } from './cause.ts';
 import { diffOf, type Diff } from './diff.ts';
 import { Lines } from './lines.ts';
 
@@ -19,6 +20,8 @@ export interface MutantName {
   line: number;
   family: string;
   description: string;
+  /** Why it survived, and what to do next. */
+  cause?: ExplainedCause;
 }
 
 export interface FindingSummary extends MutantName {
@@ -57,12 +60,13 @@ export function summarise(result: RunResult, decision: Decision): RunSummary {
   const linesByFile = new Map(result.sources.map(({ file, text }) => [file, new Lines(text)]));
   const testsById = new Map(tests.map((test) => [test.id, test]));
   const lineOf = (file: string, offset: number) => linesByFile.get(file)!.position(offset).line;
-  const nameOf = ({ id, file, start, family, description }: Judged): MutantName => ({
+  const nameOf = ({ id, file, start, family, description, cause }: Judged): MutantName => ({
     id,
     file,
     line: lineOf(file, start),
     family,
     description,
+    cause: cause && explainCause(cause, (test) => testName(testsById.get(test)!)),
   });
 
   function describe({ kind, lead, mutants: members }: Finding): FindingSummary {

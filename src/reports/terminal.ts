@@ -1,5 +1,6 @@
 import type { ThresholdResult } from '../checks/survivors/outcome.ts';
 import type { Tally } from '../checks/survivors/score.ts';
+import { causeLines } from './cause.ts';
 import type { FindingSummary, RunSummary } from './summary.ts';
 import {
   clip,
@@ -56,6 +57,7 @@ function findingLines(finding: FindingSummary, display: Display, limits: Limits)
   const { colours, width } = display;
   const {
     kind,
+    cause,
     others,
     tests,
     testCount,
@@ -84,8 +86,12 @@ function findingLines(finding: FindingSummary, display: Display, limits: Limits)
   return [
     heading(finding.line, `${finding.description} and every test still passes`),
     ...diff,
+    ...indent(cause ? causeLines(cause, limits.tests) : []),
     ...labelled('Also', alike),
-    ...labelled('Run by', testCount === 0 && finding.loadTime ? ['imports or hooks, outside any test'] : ranBy),
+    // An unchecked survivor's cause has named the tests.
+    ...(cause?.kind === 'unchecked' && cause.tests.length > 0
+      ? []
+      : labelled('Run by', testCount === 0 && finding.loadTime ? ['imports or hooks, outside any test'] : ranBy)),
   ];
 }
 

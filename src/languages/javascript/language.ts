@@ -1,3 +1,4 @@
+import { clues } from './clues/clues.ts';
 import type { Language, Mutated, MutateOptions, Skipped } from '../../model/language.ts';
 import type { Mutant, Source } from '../../model/mutant.ts';
 import { identifier, type Change } from './identity.ts';
@@ -117,6 +118,7 @@ export function javascript(guestPath: string): Language {
     families: { stryker: STRYKER_FAMILIES, own: OWN_FAMILIES },
     tests: testReader(guestPath),
     charter: async (read) => (await import('./chart/charter.ts')).charter(read),
+    clues,
     mutate(source, options): Mutated | Skipped {
       const { file, text } = source;
       const reason = refusal(file, text);

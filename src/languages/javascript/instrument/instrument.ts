@@ -7,6 +7,7 @@ import { Layer, wrap, type Edit } from './edits.ts';
 import { BOARD, boardAt, header } from './header.ts';
 import { lacksSemicolon } from './one-line.ts';
 import { planSites, type Proposal } from './sites.ts';
+import { taps } from './taps.ts';
 
 export interface InstrumentOptions {
   guestPath: string;
@@ -87,8 +88,13 @@ export function instrument(
 
   if (edits.length === 0) return { edits, nextNumber };
   const declarations = [...changers].map(([code, name]) => `function ${name}(v,o){return ${code}}`).join('');
+  const tapped = taps(tree, options.firstNumber);
   return {
-    edits: edits.concat(repairs, header(tree, options.guestPath, declarations, options.typeChecked)),
+    edits: edits.concat(
+      repairs,
+      tapped.edits,
+      header(tree, options.guestPath, declarations + tapped.prologue, options.typeChecked),
+    ),
     nextNumber,
   };
 }

@@ -1,0 +1,205 @@
+import { ANY_SITE, type Cause, type Clue, type Testimony, type Footprint } from '../model/cause.ts';
+import type { Mutant } from '../model/mutant.ts';
+import type { Verdict } from '../model/result.ts';
+import type { Position } from '../model/trial.ts';
+import { append } from './groups.ts';
+import { hasEvidence } from './patches.ts';
+import { stemOf, type Guide, type Mutations } from './plan.ts';
+import { Queue } from './queue.ts';
+import type { Station } from './station.ts';
+import type { Suite } from './suite.ts';
+import { Inquirer, type Reference } from './inquirer.ts';
+
+/**
+ * The work for one survivor. Calls are made again within a warm worker for next to nothing, but a `trial` reloads
+ * a suite, and so may cost as much as judging the mutant did.
+ */
+const MOST = { suites: 8, trials: 2, testsOfTrial: 12, searches: 2, callsShown: 3, testsNamed: 10 };
+
+interface Question {
+  mutant: Mutant;
+  clue: Clue;
+  /** Each with the sites at which the change takes effect in it. */
+  suites: { suite: Suite; sites: number[]; tests: Position[] }[];
+  sampled: boolean;
+}
+
+/** What a mutant did in some tests of one suite. `null` stands for what runs outside any test. */
+interface Difference {
+  changes: 'value' | 'effect';
+  tests: (Position | null)[];
+}
+
+/**
+ * Finds out why each mutant survived. It leaves the stations' workers unfit for judging, and a failure in any of its
+ * trials means only that a cause stays unknown.
+ */
+export async function findCauses(
+  survivors: Mutant[],
+  { files, mutants }: Mutations,
+  stations: Station[],
+  guide: Guide,
+): Promise<Map<Mutant, Cause>> {
+  const causes = new Map<Mutant, Cause>();
+  const reached = survivors.filter((mutant) => !mutant.arid && guide.reaching(mutant).length > 0);
+  if (reached.length === 0) return causes;
+  const byFile = new Map<string, Mutant[]>();
+  for (const mutant of mutants) append(byFile, mutant.file, mutant);
+  const clues = new Map(
+    files.map(({ target }) => [target.file, target.language.clues?.(target, byFile.get(target.file)!)]),
+  );
+  const questions = reached.flatMap((mutant) => {
+    const clue = clues.get(mutant.file)?.of(mutant);
+    return clue ? [questionOf(mutant, clue, guide)] : [];
+  });
+
+  const outlets = [...clues.values()].flatMap((ofFile) => ofFile?.outlets ?? []);
+  const interests = new Map<Suite, Question['suites']>();
+  for (const interest of questions.flatMap(({ suites }) => suites)) append(interests, interest.suite, interest);
+  const inquirers = stations.map((station) => new Inquirer(station, outlets, interests));
+  await Queue.share(questions, inquirers, async (question, inquirer) => {
+    causes.set(question.mutant, await causeOf(question, inquirer));
+  });
+  return causes;
+}
+
+/** `causes` is absent if none were asked for. */
+export function withCause(verdict: Verdict, mutant: Mutant, causes: Map<Mutant, Cause> | undefined): Verdict {
+  if (!causes) return verdict;
+  if (verdict.status === 'NoCoverage') return { ...verdict, cause: { kind: 'unreached' } };
+  return verdict.status === 'Survived' ? { ...verdict, cause: causes.get(mutant) ?? { kind: 'unknown' } } : verdict;
+}
+
+/** The order depends on the baseline alone, so that every run asks the same suites. */
+function questionOf(mutant: Mutant, clue: Clue, guide: Guide): Question {
+  const { site } = mutant.switch!;
+  const stem = stemOf(mutant.file);
+  const suites = guide
+    .reaching(mutant)
+    .filter(hasEvidence)
+    .map((suite) => {
+      const sites = suite.reach.get(site)!.length > 0 ? [site] : clue.readers.length > 0 ? clue.readers : [ANY_SITE];
+      const reaching = new Set(
+        sites.flatMap((at) => (at === ANY_SITE ? [...suite.tests.values()] : (suite.reach.get(at) ?? []))),
+      );
+      const tests = [...reaching].filter(({ test }) => test.state === 'passing').map(({ record }) => record.position);
+      return { suite, sites, tests, named: suite.unit.files.some((file) => stemOf(file) === stem) };
+    })
+    .filter(({ tests }) => tests.length > 0)
+    .sort(
+      (a, b) =>
+        Number(b.named) - Number(a.named) ||
+        b.tests.length - a.tests.length ||
+        (a.suite.unit.id < b.suite.unit.id ? -1 : 1),
+    );
+  return { mutant, clue, suites: suites.slice(0, MOST.suites), sampled: suites.length > MOST.suites };
+}
+
+async function causeOf(question: Question, inquirer: Inquirer): Promise<Cause> {
+  const { mutant, clue } = question;
+  const on = mutant.switch!;
+  const calls = new Set<string>();
+  const spent = { trials: 0, searches: 0 };
+  let { sampled } = question;
+  let search: Testimony['search'];
+  let [compared, isUsed] = [false, false];
+
+  for (const { suite, sites, tests } of question.suites) {
+    const reload = suite.loadSites.has(on.site);
+    if (reload && spent.trials >= MOST.trials) {
+      sampled = true;
+      continue;
+    }
+    const reference = await inquirer.reference(suite);
+    const sightings = sites.flatMap((site) => reference?.sightings.get(site) ?? []);
+    const seen = sightings.flatMap((sighting) => sighting.calls);
+    if (!reference) isUsed = sampled = true;
+    if (!reference || (reload && seen.length === 0)) continue;
+    isUsed = true;
+    const recallable = sightings.every((sighting) => sighting.recallable);
+    const { outlet } = clue;
+    if (outlet && !reference.inward.has(outlet.site) && !(outlet.contained && recallable))
+      return unchecked(suite, { changes: 'effect', tests });
+
+    const searches = !search?.input && spent.searches < MOST.searches && sightings.some(({ searchable }) => searchable);
+    const hints = searches ? clue.hints() : undefined;
+    const recalled: Testimony =
+      recallable || searches ? await inquirer.recall(suite, on, { sites, reload, compare: recallable, hints }) : {};
+    if (recalled.search) spent.searches += 1;
+    search = recalled.search ?? search;
+
+    let difference: Difference | undefined;
+    if (recallable && recalled.differing) {
+      difference = { changes: 'value', tests: recalled.differing };
+      if (reload) spent.trials += 1;
+    } else if (spent.trials++ < MOST.trials) {
+      const chosen = spread(tests, MOST.testsOfTrial);
+      difference = await byTrial(question, inquirer, { suite, reference, chosen });
+      sampled ||= chosen.length < tests.length;
+    }
+    if (difference?.tests.length) return unchecked(suite, difference);
+    if (difference) compared = true;
+    else sampled = true;
+    for (const call of seen) calls.add(call);
+  }
+
+  // What is made on import, and is used by no call, has changed where nothing looks.
+  if (!isUsed) return { kind: 'unchecked', changes: 'value', tests: [] };
+  if (!compared) return { kind: 'unknown' };
+  return {
+    kind: 'same-result',
+    calls: [...calls].slice(0, MOST.callsShown),
+    callCount: calls.size,
+    sampled,
+    search: search?.input ? 'found' : search ? 'exhausted' : 'impossible',
+    input: search?.input,
+  };
+}
+
+function unchecked(suite: Suite, { changes, tests }: Difference): Cause {
+  const ids = tests.flatMap((test) => (test === null ? [] : (suite.tests.get(test)?.test.id ?? [])));
+  return { kind: 'unchecked', changes, tests: ids.slice(0, MOST.testsNamed) };
+}
+
+function spread(tests: Position[], most: number): Position[] {
+  const stride = Math.ceil(tests.length / most);
+  return tests.filter((_, index) => index % stride === 0);
+}
+
+/** Runs some tests with the mutant on. A difference counts where the same tests with no mutant on show none. */
+async function byTrial(
+  { mutant, clue }: Question,
+  inquirer: Inquirer,
+  { suite, reference, chosen }: { suite: Suite; reference: Reference; chosen: Position[] },
+): Promise<Difference | undefined> {
+  const mutated = await inquirer.watch(suite, chosen, mutant.switch);
+  const watched = chosen.filter((test) => mutated?.has(test) && reference.footprints.has(test));
+  if (!mutated || watched.length === 0) return undefined;
+  const counts = (site: number) => !reference.inward.has(site) && !clue.hidden.includes(site);
+  const changesIn = (test: Position, footprints: Map<Position, Footprint>) =>
+    changesBetween(reference.footprints.get(test)!, footprints.get(test), counts);
+  const suspects = watched.filter((test) => changesIn(test, mutated).size > 0);
+  if (suspects.length === 0) return { changes: 'value', tests: [] };
+
+  const control = await inquirer.control(suite, chosen);
+  if (!control) return undefined;
+  const found = suspects.flatMap((test) => {
+    const noise = changesIn(test, control);
+    const real = [...changesIn(test, mutated)].filter(([part]) => !noise.has(part));
+    return real.length > 0 ? [{ test, isValue: real.some(([, kind]) => kind === 'value') }] : [];
+  });
+  const changes = found.some(({ isValue }) => isValue) ? 'value' : 'effect';
+  return found.length > 0 ? { changes, tests: found.map(({ test }) => test) } : undefined;
+}
+
+/** The calls and outlets at which two footprints of one test differ. */
+function changesBetween(one: Footprint, other: Footprint | undefined, counts: (site: number) => boolean) {
+  const changes = new Map<string, Difference['changes']>();
+  const results = other?.results ?? [];
+  for (let index = 0; index < Math.max(one.results.length, results.length); index++)
+    if (one.results[index] !== results[index]) changes.set(`call ${index}`, 'value');
+  const [before, after] = [new Map(one.effects), new Map(other?.effects)];
+  for (const site of [...before.keys(), ...after.keys()])
+    if (counts(site) && before.get(site) !== after.get(site)) changes.set(`outlet ${site}`, 'effect');
+  return changes;
+}

@@ -1,0 +1,92 @@
+import { ANY_SITE, type Hints, type Inquiry, type Testimony } from '../../model/cause.ts';
+import type { Switch } from '../../model/mutant.ts';
+import { Digester } from './digest.ts';
+import { calleeOf, isSearchable, type Call, type Recorder } from './recorder.ts';
+import type { Rerun } from './rerun.ts';
+import { Search, type Input, type Pair } from './search.ts';
+import type { Subjects } from './subjects.ts';
+
+const MOST = { compared: 400, auditions: 24, seeds: 8, examples: 40 };
+
+export interface Recall {
+  inquiry: Inquiry & { kind: 'recall' };
+  on: Switch;
+  rerun: Rerun;
+  /** Of the trial with no mutant on. */
+  reference: Recorder;
+  /** Where the mutant is found: in the same functions, or in those of a load with the mutant on. */
+  mutated: Subjects;
+}
+
+/** Makes the tests' calls again with and without a mutant, and searches near them if none differs. */
+export async function recall(job: Recall): Promise<Testimony> {
+  const { inquiry, reference } = job;
+  const calls = reference.calls.filter(({ sites }) => inquiry.sites.some((site) => sites.has(site)));
+  const differing = inquiry.compare
+    ? await compare(
+        calls.filter(({ entry }) => entry),
+        job,
+      )
+    : [];
+  if (differing?.length !== 0 || !inquiry.hints) return { differing };
+  return { differing, search: await search(calls.filter(isSearchable), inquiry.hints, job) };
+}
+
+function pairOf(call: Call, { on, mutated }: Recall): Pair | undefined {
+  const { subject, constructs } = call;
+  const target = mutated.byId.get(subject.id)?.target;
+  return (
+    target && {
+      callee: calleeOf(call),
+      original: { target: subject.target, constructs },
+      mutant: { target, constructs, on },
+    }
+  );
+}
+
+/** Nothing unless the calls stand on their own: state or a stub of the test's may have played a part. */
+async function compare(calls: Call[], job: Recall): Promise<Testimony['differing']> {
+  const { rerun, inquiry } = job;
+  const differing = new Set<string | null>();
+  for (const call of evenly(calls, MOST.compared)) {
+    const pair = pairOf(call, job);
+    if (!pair || !call.data) return undefined;
+    const changed = await rerun.call(pair.mutant, call.data);
+    if (!changed || !(changed.hit || inquiry.reload)) return undefined;
+    if (changed.digest === call.outcome?.digest) continue;
+    if ((await rerun.call(pair.original, call.data))?.digest !== call.outcome?.digest) return undefined;
+    differing.add(call.test ?? null);
+  }
+  return [...differing];
+}
+
+function evenly<Item>(items: Item[], most: number): Item[] {
+  return items.length <= most
+    ? items
+    : Array.from({ length: most }, (_, at) => items[Math.floor((at * items.length) / most)]!);
+}
+
+async function search(calls: Call[], hints: Hints, job: Recall): Promise<Testimony['search']> {
+  const { rerun, inquiry, reference } = job;
+  const distinct = new Map(calls.map((call) => [new Digester(Infinity).of([call.subject.id, call.data]), call]));
+  const entered = new Set(reference.calls.filter(({ entry }) => entry).map(({ subject }) => subject));
+  // A function that the tests already call is the likelier to be public.
+  const groups = [true, false].map((wanted) =>
+    [...distinct.values()].filter(({ subject }) => entered.has(subject) === wanted),
+  );
+  const byRoute = new Map<number, Input>();
+  for (const call of groups.flatMap((group) => evenly(group, MOST.auditions))) {
+    const [pair, data] = [pairOf(call, job), call.data!];
+    const first = pair && (await rerun.call(pair.original, data));
+    if (!first || first.crashed || byRoute.has(first.route)) continue;
+    const expected = call.outcome ?? (await rerun.call(pair.original, data));
+    if (first.digest === expected?.digest) byRoute.set(first.route, { pair, data });
+  }
+  const seeds = evenly([...byRoute.values()], MOST.seeds);
+  if (seeds.length === 0) return undefined;
+
+  const targets = new Set(seeds.map(({ pair }) => pair.original.target));
+  const examples = reference.calls.flatMap(({ subject, data }) => (data && targets.has(subject.target) ? [data] : []));
+  const needsHit = !inquiry.reload && !inquiry.sites.includes(ANY_SITE);
+  return { input: await new Search(rerun, hints, needsHit).near(seeds, evenly(examples, MOST.examples)) };
+}
