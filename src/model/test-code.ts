@@ -11,8 +11,10 @@ export interface Operand {
   handedOver: boolean;
   /** It is worked out without calling anything that was imported, as an expected value is. */
   spelledOut: boolean;
-  /** How it uses what it names: as it is, as one member of a set of names, or in a calculation. */
-  use: 'bare' | 'member' | 'computed';
+  /** A calculation has a part in it. */
+  computed: boolean;
+  /** It is the difference of two readings of the clock. */
+  timed: boolean;
 }
 
 export interface Assertion extends Span {
@@ -27,7 +29,7 @@ export interface Assertion extends Span {
    * - `loose`: anything else. Only a run can show what it rejects.
    * - `no-throw`: it says that the code does not throw.
    * - `objection`: the test throws an error of its own, if its operands say so or just by getting there.
-   * - `query`: a search that throws if it finds nothing.
+   * - `query`: it fails with no value to show, as a search that finds nothing or a count of assertions does.
    */
   form: 'exact' | 'relation' | 'loose' | 'no-throw' | 'objection' | 'query';
   operands: Operand[];

@@ -42,8 +42,11 @@ export function nearMiss(whole: unknown, direction: 1 | -1, copiesInstances: boo
     const fields = fieldsOf(value);
     const described = Object.getOwnPropertyDescriptors(value);
     for (const [key, part] of fields) described[key]!.value = inner(part);
-    if (Object.keys(described).length === 0) described.x = { value: 1, enumerable: true };
-    return Object.create(Object.getPrototypeOf(value), described);
+    if (fields.every(([, part]) => typeof part === 'function')) described.x = { value: 1, enumerable: true };
+    // Downwards, an instance of a subclass becomes one of its base class, as a sibling would be.
+    const prototype: object | null = Object.getPrototypeOf(value);
+    const isDemoted = direction < 0 && depth === 0 && prototype && !isPlain(prototype);
+    return Object.create(isDemoted ? Object.getPrototypeOf(prototype) : prototype, described);
   }
 
   try {

@@ -7,6 +7,8 @@ import { sketch } from './sketch.ts';
 /** An assertion in a loop is remembered this many times, and after that only if it fails. */
 const TURNS_KEPT = 12;
 
+// A test may take these away for a while.
+const { Map, Set } = globalThis;
 const sourceOf = Function.prototype.call.bind(Function.prototype.toString) as (value: unknown) => string;
 
 /** The notes on one test. */

@@ -2,7 +2,7 @@ import { append } from '../../engine/groups.ts';
 import type { Target } from '../../engine/job.ts';
 import type { Suite } from '../../engine/suite.ts';
 import type { Mutant } from '../../model/mutant.ts';
-import { asserts, type Dossier } from './dossier.ts';
+import { asserts, writtenIn, type Dossier } from './dossier.ts';
 import type { Change } from './findings.ts';
 
 /**
@@ -34,15 +34,22 @@ export const ownName = ({ symbol }: Mutant) => symbol.slice(symbol.lastIndexOf('
 export class Catalogue {
   readonly #bySite = new Map<number, Mutant[]>();
   readonly #targets: Map<string, Target>;
+  readonly #names: Set<string>;
   readonly #words = new Map<Mutant, string[]>();
 
   constructor(mutants: Mutant[], targets: Target[]) {
     this.#targets = new Map(targets.map((target) => [target.file, target]));
+    this.#names = new Set([...new Set(mutants.map(({ symbol }) => symbol))].flatMap((symbol) => symbol.split('.')));
     for (const mutant of mutants) if (mutant.switch) append(this.#bySite, mutant.switch.site, mutant);
   }
 
   at(sites: Iterable<number>): Mutant[] {
     return [...sites].sort((a, b) => a - b).flatMap((site) => this.#bySite.get(site) ?? []);
+  }
+
+  /** Whether a mutated function, class or constant has this name. */
+  declares(name: string): boolean {
+    return this.#names.has(name);
   }
 
   source(file: string): Target {
@@ -66,7 +73,8 @@ export class Catalogue {
     for (const dossier of dossiers) {
       const reached = new Set(this.at(dossier.sites));
       const ranked = this.#ranked(dossier, reached, onLoad);
-      const most = MOST[asserts(dossier) ? 'asserting' : 'silent'];
+      const most =
+        MOST[asserts(dossier) || writtenIn(dossier).some(({ form }) => form === 'objection') ? 'asserting' : 'silent'];
       dossier.untried = new Set(ranked.slice(0, most));
       dossier.cutShort = ranked.length > most;
     }

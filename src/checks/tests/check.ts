@@ -155,7 +155,7 @@ function concluded(
       const { known, place } = dossier;
       const isExamined = obstacleTo(dossier) === undefined;
       const fakes = new Set(dossier.proof ? [] : shelf.family(place.file).flatMap((code) => code.fakes));
-      const mocked = isExamined ? selfMock(dossier, fakes) : [];
+      const mocked = isExamined ? selfMock(dossier, fakes, catalogue) : [];
       const tells = [
         ...(isExamined ? [...noAssertion(dossier), ...unrunAssertions(dossier, everRun)] : []),
         ...mocked,

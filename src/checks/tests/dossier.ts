@@ -7,7 +7,8 @@ import type { Objection } from './objection.ts';
 import type { Shelf } from './shelf.ts';
 
 export interface Finding extends Objection {
-  mutant: Mutant;
+  /** The change that turned the test red. Absent if only a near miss handed straight to the assertion did. */
+  mutant?: Mutant;
 }
 
 /** All that is known about one test, and what its examination has found so far. */
@@ -38,7 +39,7 @@ export interface Dossier {
   /** The first change through which it stayed green. */
   unnoticed?: Mutant;
   /** Wrong values that it let by, under the expression that had them. */
-  accepted: Map<string, { assertion: Assertion; mutant: Mutant; values: Set<string> }>;
+  accepted: Map<string, { assertion: Assertion; mutant: Mutant; values: Set<string>; plausible: boolean }>;
   /** Near misses to hand its blunt assertions, each with the finding that showed the assertion to hear the code. */
   nudges: { nudge: Nudge; finding: Finding; done?: boolean }[];
   /** How often it has failed with no mutant on. After once, it is run only with the rest of its unit. */
@@ -58,7 +59,7 @@ function locate({ test }: KnownTest, shelf: Shelf): Pick<Dossier, 'code' | 'bloc
   return named.length === 1 ? named[0]! : { code, block: undefined };
 }
 
-export const isInside = (inner: { start: number; end: number }, outer: Block) =>
+const isInside = (inner: { start: number; end: number }, outer: Block) =>
   outer.start <= inner.start && inner.end <= outer.end;
 
 /** One for each test of the suite. A test that only groups others, as node:test allows, gets none. */
@@ -115,4 +116,9 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
 /** Whether an assertion with anything to look at runs in it. */
 export function asserts({ ran }: Dossier): boolean {
   return ran.some(({ operands, form }) => operands.length > 0 || form === 'query');
+}
+
+/** The assertions that stand in its own body, whether they run or not. */
+export function writtenIn({ code, block, own }: Dossier): Assertion[] {
+  return block ? code!.assertions.filter((assertion) => isInside(assertion, block) && own(assertion.number)) : [];
 }

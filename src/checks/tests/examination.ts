@@ -4,15 +4,14 @@ import { isFickle } from '../../engine/trials.ts';
 import type { Mutant } from '../../model/mutant.ts';
 import type { Trace } from '../../model/trace.ts';
 import type { Failure, Position, Trial } from '../../model/trial.ts';
-import { shown } from './difference.ts';
 import type { Dossier, Finding } from './dossier.ts';
+import { enterFailure, enterPass } from './entries.ts';
 import { changesIn, counterpart, culprit, objectionIn, type Changed } from './objection.ts';
 
 type Settings = Pick<Trial, 'switch' | 'only' | 'nudges'>;
 
 /** A test that fails this often with no mutant on, the last times in new workers, is flaky. */
 const STRIKES = 3;
-const ACCEPTED_KEPT = { expressions: 6, values: 2 };
 
 const positionOf = ({ known }: Dossier) => known.record.position;
 const isOpen = ({ proof, known }: Dossier) => !proof && known.test.state === 'passing';
@@ -30,24 +29,6 @@ function wasHeard({ end, traces = {} }: Result, dossier: Dossier, suite: Suite):
 function lastStarted(traces: Record<Position, Trace>, suite: Suite): Position | undefined {
   return [...suite.tests.keys()].findLast((position) => position in traces);
 }
-
-export function noteAccepted(dossier: Dossier, trace: Trace, mutant: Mutant): void {
-  for (const sighting of trace.sightings) {
-    const assertion = dossier.own(sighting.assertion);
-    const usual = counterpart(sighting, dossier.usual) ?? dossier.usual.sightings.find(isSame(sighting));
-    if (!assertion || !usual || usual.turn !== sighting.turn || !dossier.ran.includes(assertion)) continue;
-    const [changed] = changesIn(sighting, usual);
-    if (!changed) continue;
-    const expression = assertion.operands[changed.operand]!.text + changed.path;
-    const { accepted } = dossier;
-    if (!accepted.has(expression) && accepted.size < ACCEPTED_KEPT.expressions)
-      accepted.set(expression, { assertion, mutant, values: new Set() });
-    const values = accepted.get(expression)?.values;
-    if (values && values.size < ACCEPTED_KEPT.values) values.add(shown(changed.wrong));
-  }
-}
-
-const isSame = (one: { assertion: number }) => (other: { assertion: number }) => one.assertion === other.assertion;
 
 /** Runs some tests of one suite against change after change, until each is proven or has met all of its changes. */
 export class Examination {
@@ -102,14 +83,11 @@ export class Examination {
       dossier.tried += 1;
       if (failure && !result.hit) red.set(dossier, { kind: 'crash', mutant });
       else if (!trace || !wasHeard(result, dossier, this.#suite)) dossier.crashes += 1;
-      else {
-        dossier.unnoticed ??= mutant;
-        noteAccepted(dossier, trace, mutant);
-      }
+      else enterPass(dossier, trace, mutant);
     }
     for (const [dossier, finding] of await this.#upheld(red, settings, result)) {
       if (dossier.untried.delete(mutant)) dossier.tried += 1;
-      enter(dossier, finding);
+      enterFailure(dossier, finding);
     }
   }
 
@@ -129,7 +107,7 @@ export class Examination {
       if (changed && failureOf(result, dossier)) red.set(dossier, { ...finding, kind: 'sharp', changed });
       else plan.done = true;
     }
-    for (const [dossier, finding] of await this.#upheld(red, { nudges, only }, result)) enter(dossier, finding);
+    for (const [dossier, finding] of await this.#upheld(red, { nudges, only }, result)) enterFailure(dossier, finding);
   }
 
   /**
@@ -165,21 +143,6 @@ export class Examination {
       }
     }
     return [...red];
-  }
-}
-
-function enter(dossier: Dossier, finding: Finding): void {
-  const { kind, worthNudging = [] } = finding;
-  if (kind === 'sharp') dossier.proof = finding;
-  else if (kind === 'crash') dossier.crashes += 1;
-  else if (dossier.murmur?.kind !== 'blunt') dossier.murmur = finding;
-  for (const target of kind === 'blunt' ? worthNudging : []) {
-    const isKnown = dossier.nudges.some(
-      ({ nudge }) =>
-        nudge.assertion === target.assertion && nudge.operand === target.operand && nudge.turn === target.turn,
-    );
-    if (!isKnown)
-      dossier.nudges.push(...([1, -1] as const).map((direction) => ({ nudge: { ...target, direction }, finding })));
   }
 }
 

@@ -28,10 +28,11 @@ function constantOf(mutant: Mutant, catalogue: Catalogue): string | undefined {
 }
 
 function isExcused(operand: Operand, mutant: Mutant, name: string, dossier: Dossier, catalogue: Catalogue): boolean {
-  if (operand.use === 'computed') return false;
+  if (operand.computed) return false;
   // One of a set of names is an enum member, however the set is declared.
-  if (operand.use === 'member' && mutant.family === 'StringLiteral' && catalogue.statementOf(mutant).includes('{'))
-    return true;
+  const literal = catalogue.source(mutant.file).text.slice(mutant.start, mutant.end);
+  const isWord = mutant.family === 'StringLiteral' && !/\s/.test(literal);
+  if (isWord && /=[^'"`]*[{[]/.test(catalogue.statementOf(mutant))) return true;
   // Only another module uses the constant, so the test checks that it is passed on.
   return !catalogue
     .at(dossier.sites)

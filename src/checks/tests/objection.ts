@@ -15,7 +15,7 @@ export interface Objection {
   /** Absent for one that the language does not know, in a package perhaps. */
   assertion?: Assertion | undefined;
   changed?: Changed | undefined;
-  /** The operands through which a blunt assertion may yet prove to be sharp. */
+  /** The operands through which the assertion may yet prove to be sharp. */
   worthNudging?: Omit<Nudge, 'direction'>[];
 }
 
@@ -52,7 +52,7 @@ export function culprit({ sightings }: Trace): Sighting | undefined {
 }
 
 /** The right answer is one of several that another operand lists, so the others would pass too. */
-function isOneOfSeveral({ operand }: Changed, usual: Sighting): boolean {
+export function isOneOfSeveral({ operand }: Changed, usual: Sighting): boolean {
   const right = usual.values[operand]!;
   return usual.values.some((other) => {
     const choices = other?.kind === 'list' ? Object.values(other.parts ?? {}) : [];
@@ -92,7 +92,15 @@ function byAssertion(failure: Failure, assertion: Assertion, sighting: Sighting,
     failure.kind === 'assertion' ||
     sighting.state === 'raised' ||
     (form === 'query' && /^(?:Error: )?expected /.test(failure.message));
-  if (!isAsserted) return CRASH;
+  if (!isAsserted) {
+    // Some matchers throw a plain error at a value of the wrong type.
+    const objection = usual && sighting.state === 'open' && byValues({ ...assertion, form: 'loose' }, sighting, usual);
+    if (!objection || objection.kind === 'blunt') return objection || CRASH;
+    // Others crash while they word their complaint.
+    const { changed } = objection;
+    const target = changed && { assertion: assertion.number, turn: sighting.turn, operand: changed.operand };
+    return { kind: 'crash', assertion, worthNudging: target && [target] };
+  }
   // An assertion that runs only when the code is wrong counts if getting there is what it forbids.
   if (!usual) return operands.length === 0 && within !== 'catch' ? { kind: 'sharp', assertion } : CRASH;
   if (usual.values[0] && !sighting.values[0]) return CRASH;
@@ -112,5 +120,5 @@ export function objectionIn(
   const assertion = own(sighting.assertion);
   if (!assertion || assertion.within === 'set-up') return CRASH;
   const objection = byAssertion(failure, assertion, sighting, counterpart(sighting, usual));
-  return assertion.within === 'tear-down' && objection !== CRASH ? { kind: 'borrowed', assertion } : objection;
+  return assertion.within === 'tear-down' && objection.kind !== 'crash' ? { kind: 'borrowed', assertion } : objection;
 }

@@ -1,6 +1,6 @@
 import type { Assertion } from '../../model/test-code.ts';
-import type { Catalogue } from './catalogue.ts';
-import { isInside, type Dossier } from './dossier.ts';
+import { ownName, type Catalogue } from './catalogue.ts';
+import { writtenIn, type Dossier } from './dossier.ts';
 import type { Tell } from './findings.ts';
 
 const OPERATOR = /([\w$.]+)\)? ?(===?|!==?|<=|>=|&&|\|\||\?\?| [<>%] ) ?([\w$.]+)/g;
@@ -10,10 +10,6 @@ const CONSTRUCT =
 const CODE_WORD = /\b(?:[a-z]+[A-Z]\w*|[A-Z]+_[A-Z_\d]+|_\w+|\w+(?=\(\)))/g;
 
 const at = ({ file, line }: { file: string; line?: number }) => ({ file, line });
-
-function writtenIn({ code, block, own }: Dossier): Assertion[] {
-  return block ? code!.assertions.filter((assertion) => isInside(assertion, block) && own(assertion.number)) : [];
-}
 
 export function noAssertion(dossier: Dossier): Tell[] {
   if (!dossier.block || dossier.proof || dossier.murmur || dossier.ran.length > 0 || dossier.block.checksTypes)
@@ -41,9 +37,11 @@ export function unrunAssertions(dossier: Dossier, everRun: ReadonlySet<Assertion
 }
 
 /** Nothing that the project does gets to the assertion, and the test itself calls the fake that it is about. */
-export function selfMock({ proof, murmur, accepted, block, ran }: Dossier, fakes: ReadonlySet<string>): Tell[] {
+export function selfMock(dossier: Dossier, fakes: ReadonlySet<string>, catalogue: Catalogue): Tell[] {
+  const { proof, murmur, accepted, block, ran, sites } = dossier;
   if (proof || murmur || accepted.size > 0) return [];
-  for (const { name, receiver } of block?.calls.filter((call) => fakes.has(call.name)) ?? []) {
+  const real = new Set(catalogue.at(sites).map(ownName));
+  for (const { name, receiver } of block?.calls.filter((call) => fakes.has(call.name) && !real.has(call.name)) ?? []) {
     const assertion = ran.find(({ operands }) =>
       operands.some(({ names, local }) => names.includes(name) || (local && names.includes(receiver!))),
     );

@@ -1,7 +1,7 @@
 import type { Assertion } from '../../model/test-code.ts';
 import type { Catalogue } from './catalogue.ts';
 import { shown } from './difference.ts';
-import { asserts, type Dossier, type Finding } from './dossier.ts';
+import { asserts, writtenIn, type Dossier, type Finding } from './dossier.ts';
 import type { Evidence, TestVerdict } from './findings.ts';
 
 export interface Ruling {
@@ -14,39 +14,59 @@ const placeOf = (assertion: Assertion | undefined) =>
   assertion && { file: assertion.file, line: assertion.line, text: assertion.text };
 
 /** Why a test cannot be examined at all, if that is so. */
-export function obstacleTo({ known: { test, record }, suite }: Dossier): string | undefined {
+export function obstacleTo({ known: { test, record }, suite, ran }: Dossier): string | undefined {
   if (test.state === 'skipped') return 'It is skipped.';
   if (test.state === 'failing') return `It fails with no mutant on: ${test.message}`;
   if (test.state === 'flaky') return `It is flaky: ${test.message}`;
   if (suite.broken !== undefined) return `Its file fails with no mutant on: ${suite.broken}`;
   if (suite.depth === 'none' || suite.sensitive.has(record.position)) return 'It does not run on instrumented code.';
+  if (ran.length > 0 && ran.every(({ operands }) => operands.some(({ timed }) => timed)))
+    return 'It only measures time.';
+  return undefined;
+}
+
+/** The likeliest changes left an assertion unanswered, and there were more. */
+function isUnfinished({ cutShort, murmur, accepted, ran }: Dossier): boolean {
+  const answered = [...accepted.values()].filter(({ plausible }) => plausible).map(({ assertion }) => assertion);
+  const isUnanswered = (assertion: Assertion) =>
+    assertion !== murmur?.assertion &&
+    !answered.includes(assertion) &&
+    assertion.form !== 'no-throw' &&
+    assertion.operands.some(({ local }) => !local);
+  return cutShort && ran.some(isUnanswered);
+}
+
+/** For a test whose assertions no change has touched: they may be about something that no mutant can alter. */
+function outOfReach(dossier: Dossier, catalogue: Catalogue): string | undefined {
+  const { ran, sites, block } = dossier;
+  const NOT_MUTATED = 'It runs none of the code that is mutated.';
+  if (!asserts(dossier)) {
+    const mayAssertElsewhere = sites.length === 0 && block?.usesImports !== false && writtenIn(dossier).length === 0;
+    return mayAssertElsewhere ? NOT_MUTATED : undefined;
+  }
+  for (const { form, operands } of ran) {
+    const [subject] = operands;
+    if (form === 'exact' && subject?.local && subject.handedOver && sites.length > 0)
+      return `It checks that ${quote(subject.text)} is left as it was, and no change touches that.`;
+    if (form === 'query' && sites.length === 0) return NOT_MUTATED;
+    if (!subject || subject.local) continue;
+    const isAboutProject = subject.names.some((name) => catalogue.declares(name));
+    if (sites.length === 0 && !isAboutProject) return NOT_MUTATED;
+    if (form === 'exact' && (isAboutProject || !subject.spelledOut)) return `No change alters ${quote(subject.text)}.`;
+  }
   return undefined;
 }
 
 /** Why a test that nothing has proven may still be sound. */
-function doubtAbout(dossier: Dossier, mocksItself: boolean): string | undefined {
-  const { ran, sites, block, murmur, accepted, cutShort, tried, suite } = dossier;
-  const operands = ran.flatMap((assertion) => assertion.operands);
-  if (mocksItself) return undefined;
+function doubtAbout(dossier: Dossier, catalogue: Catalogue): string | undefined {
+  const { sites, block, murmur, accepted, tried, suite } = dossier;
   if (murmur?.kind === 'borrowed') return 'Only an assertion in a hook objects to a wrong answer.';
-  if (block?.checksTypes && !murmur) return 'It checks types, which no run can show.';
+  if (block?.checksTypes) return 'It checks types, which no run can show.';
   if (suite.needsPatchesOf && suite.sensitive.size === 0 && sites.length === 0)
     return 'Its file reads the text of the sources, which a switched change leaves as it is.';
-
-  const heard = new Set([murmur?.assertion, ...[...accepted.values()].map(({ assertion }) => assertion)]);
-  const isUntested = (assertion: Assertion) =>
-    !heard.has(assertion) && assertion.form !== 'no-throw' && !assertion.operands.every(({ local }) => local);
-  if (cutShort && ran.some(isUntested))
+  if (isUnfinished(dossier))
     return `The ${tried} likeliest of the changes that it reaches did not get as far as all of its assertions.`;
-  if (murmur || accepted.size > 0) return undefined;
-  if (sites.length === 0) {
-    const looksOutside = asserts(dossier) ? !operands.every(({ local }) => local) : block?.usesImports !== false;
-    const isIdle =
-      !asserts(dossier) && dossier.code?.assertions.some(({ start }) => start > block!.start && start < block!.end);
-    return looksOutside && !(block && isIdle) ? 'It runs none of the code that is mutated.' : undefined;
-  }
-  const handed = ran.find(({ form, operands: [first] }) => form === 'exact' && first?.handedOver && first.local);
-  return handed && `It checks that ${quote(handed.operands[0]!.text)} is left as it was, and no change touches that.`;
+  return murmur || accepted.size > 0 ? undefined : outOfReach(dossier, catalogue);
 }
 
 function rejected({ assertion, changed }: Finding): string | undefined {
@@ -55,10 +75,10 @@ function rejected({ assertion, changed }: Finding): string | undefined {
 }
 
 function proven(proof: Finding, { tried }: Dossier, catalogue: Catalogue): Ruling {
-  const change = catalogue.describe(proof.mutant);
+  const change = proof.mutant && catalogue.describe(proof.mutant);
   const red = proof.assertion ? `${quote(proof.assertion.text)} goes red` : 'An assertion goes red';
   const when = rejected(proof);
-  const summary = `${red}${when ? ` when ${when}` : ''}. At ${change.file}:${change.line}, ${change.description}.`;
+  const summary = `${red}${when ? ` when ${when}` : ''}.${change ? ` Try ${change.file}:${change.line}, where ${change.description}.` : ''}`;
   return { verdict: 'proven', evidence: { summary, change, assertion: placeOf(proof.assertion), tried } };
 }
 
@@ -72,7 +92,7 @@ function stayedGreen({ tried, crashes, unnoticed, cutShort }: Dossier): string {
 /** `mocksItself` says that what the test asserts is the answer of its own stub. */
 export function rule(dossier: Dossier, catalogue: Catalogue, mocksItself: boolean): Ruling {
   const { proof, murmur, tried, unnoticed } = dossier;
-  const reason = obstacleTo(dossier) ?? (proof ? undefined : doubtAbout(dossier, mocksItself));
+  const reason = obstacleTo(dossier) ?? (proof || mocksItself ? undefined : doubtAbout(dossier, catalogue));
   if (reason !== undefined) return { verdict: 'unjudged', evidence: { summary: reason, tried } };
   if (proof) return proven(proof, dossier, catalogue);
 

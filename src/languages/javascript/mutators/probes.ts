@@ -8,14 +8,37 @@ import { quoted, replaced, type Candidate } from './candidate.ts';
 
 const IN_PLACE: Record<string, string> = { toSorted: 'sort', toReversed: 'reverse' };
 
+function nameOf({ owner, symbol }: Path): string {
+  return owner?.key === 'arguments' || symbol === '' ? 'the callback' : `\`${symbol}\``;
+}
+
 function nearAnswer(path: Path): Candidate[] {
   const { node, key, parent } = path;
   const isAnswer = parent.node.type === 'ReturnStatement' || (key === 'body' && isFunction(parent.node));
   if (!isAnswer || node.type === 'BlockStatement' || isFunction(bare(node)) || bare(node).type.startsWith('JSX'))
     return [];
-  const description = 'the returned value can be a near miss';
+  const description = `${nameOf(path)} can return a near miss`;
   const pieces = ['nearMiss(', node, ')'];
   return [{ path, family: 'NearAnswer', description, span: node, pieces, change: `${BOARD}.witness.near(v)` }];
+}
+
+/** A function that has answers, but can also run off its end and so give none. */
+function answerAtEnd(path: Path<NodeOf<'BlockStatement'>>, { text }: Tree): Candidate[] {
+  const { node, parent, key } = path;
+  const last = node.body.at(-1);
+  if (key !== 'body' || !isFunction(parent.node) || !last || /^(?:Return|Throw)Statement$/.test(last.type)) return [];
+  if (!/\breturn [^;]/.test(text.slice(node.start, node.end))) return [];
+  const end = { start: node.end - 1, end: node.end - 1 };
+  return [
+    {
+      path,
+      family: 'NearAnswer',
+      description: `${nameOf(path)} can return something where it returns nothing`,
+      span: end,
+      pieces: [';return 1;'],
+      inPlace: { edits: (on) => [wrap(end, `;if(${on})return 1;`, '', Layer.operation)] },
+    },
+  ];
 }
 
 function nearArgument(path: Path, { text }: Tree, { fakes }: Probing, file: string): Candidate[] {
@@ -71,6 +94,7 @@ export function probes(path: Path, tree: Tree, probing: Probing, file: string): 
     types.includes(some.node.type as Type);
   return [
     ...nearAnswer(path),
+    ...(is(path, 'BlockStatement') ? answerAtEnd(path, tree) : []),
     ...nearArgument(path, tree, probing, file),
     ...(is(path, 'ArrayExpression', 'ObjectExpression') ? spreadInPlace(path, tree) : []),
     ...(is(path, 'CallExpression') ? methodInPlace(path) : []),

@@ -32,8 +32,8 @@ function placeOf(path: Path): Assertion['within'] {
     if (holder.type !== 'CallExpression' || path.key !== 'arguments' || !isFunction(path.node)) continue;
     const name = dottedName(holder.callee);
     if (name.endsWith('.catch') || (name.endsWith('.then') && holder.arguments[1] === path.node)) return 'catch';
-    if (/(?:^|\.)before(?:Each|All)?$/.test(name)) return 'set-up';
-    if (/(?:^|\.)after(?:Each|All)?$/.test(name) && !name.startsWith('t.')) return 'tear-down';
+    if (/^(?:test\.|t\.)?before(?:Each|All)?$/.test(name)) return 'set-up';
+    if (/^(?:test\.)?after(?:Each|All)?$/.test(name)) return 'tear-down';
   }
   return undefined;
 }
@@ -53,14 +53,14 @@ function describe(node: Node, origins: Origins, text: string, assertion: Node): 
   const binding = value.type === 'Identifier' ? origins.bindingOf(value.name, value.start) : undefined;
   const isHandedOver = ({ name, path, start }: Origins['identifiers'][number]) =>
     name === dottedName(value) && start < assertion.start && inWrappers(path).key === 'arguments' && !isLabel(path);
-  const isMember = bare(origins.valueOf(value) ?? value).type === 'MemberExpression';
   return {
     text: text.slice(node.start, node.end).replaceAll(/\s+/g, ' '),
     names: [...names],
-    local: !foreign,
+    local: !foreign && !/\b(?:import|require)\(/.test(text.slice(node.start, node.end)),
     handedOver: binding !== undefined && origins.within(binding.scope).some(isHandedOver),
     spelledOut: !callsForeign,
-    use: computed ? 'computed' : isMember ? 'member' : 'bare',
+    computed,
+    timed: !callsForeign && computed && (names.has('now') || names.has('hrtime')),
   };
 }
 

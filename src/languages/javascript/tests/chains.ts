@@ -25,6 +25,7 @@ const EXACT =
 const ORDERS = /Than|^(?:above|below|least|most|within|[gl]te?|is(?:Above|Below|AtLeast|AtMost))$/;
 const THROWS = /^(?:to)?(?:[tT]hrow(?:s|Error)?|rejected)$/;
 const QUERY = /^(get|find)(?:All)?By(?:Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)$/;
+const COUNTS = /^(?:t\.plan|expect\.(?:assertions|hasAssertions))$/;
 const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$|^(?:power-assert|uvu\/assert)$/;
 /** Members of `expect` and `assert` that assert nothing themselves. */
 const NO_ASSERTION = /^(?:AssertionError|CallTracker|register|expose)$/;
@@ -82,6 +83,7 @@ export function chainAt(path: Path, origins: Origins): Chain | undefined {
   const last = links.at(-1)!;
   const query = last.args && QUERY.exec(last.name);
   if (query) return { form: 'query', values: [], waits: query[1] === 'find' ? 'outcome' : undefined };
+  if (last.args && COUNTS.test(links.map(({ name }) => name).join('.'))) return { form: 'query', values: [] };
   const follower =
     parent.node.type === 'MemberExpression' && key === 'object' ? linksOf(parent.node).at(-1)! : undefined;
   if (follower ? !/^(?:then|catch|finally|end)$/.test(follower.name) : false) return undefined;

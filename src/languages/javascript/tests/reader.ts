@@ -1,12 +1,12 @@
 import path from 'node:path';
 import type { Source } from '../../../model/mutant.ts';
 import type { Block, TestCode, TestReader } from '../../../model/test-code.ts';
-import { applyEdits } from '../instrument/edits.ts';
+import { applyEdits, Layer, wrap } from '../instrument/edits.ts';
 import { header } from '../instrument/header.ts';
 import { refusal } from '../limits.ts';
 import { parseScripts, Unreadable } from '../parse.ts';
 import { walk, type Tree } from '../paths.ts';
-import { boundNames, dottedName, firstFrom, isFunction, keyName, mentions } from '../syntax.ts';
+import { boundNames, dottedName, firstFrom, isDirective, isFunction, keyName, mentions } from '../syntax.ts';
 import { traceAssertions } from './assertions.ts';
 import { fakesIn } from './fakes.ts';
 import { Origins } from './origins.ts';
@@ -66,10 +66,13 @@ function read(source: Source, firstNumber: number, guestPath: string): TestCode 
   const lineOf = (offset: number) => firstFrom(lineEnds, offset) + 1;
   const origins = new Origins(tree);
   const { found, edits } = traceAssertions(tree, origins, firstNumber);
+  // The header follows the last directive on its line.
+  const directive = tree.program.body.findLast(isDirective);
+  const ending = directive ? [wrap(directive, '', ';', Layer.semicolon)] : [];
   return {
     file,
     text,
-    traced: edits.length > 0 ? applyEdits(text, [...edits, ...header(tree, guestPath, '', false)]) : text,
+    traced: edits.length > 0 ? applyEdits(text, [...edits, ...ending, ...header(tree, guestPath, '', false)]) : text,
     assertions: found.map((assertion) => ({ ...assertion, file, line: lineOf(assertion.start) })),
     blocks: blocksOf(tree, origins, lineOf),
     fakes: fakesIn(tree),
