@@ -1,3 +1,4 @@
+export { audit } from './app/audit.ts';
 export { explain } from './app/explain.ts';
 export { releaseCheck } from './app/requirements/release-check.ts';
 export { status } from './app/requirements/status.ts';
@@ -6,6 +7,7 @@ export { run } from './app/run.ts';
 export { tests } from './app/tests.ts';
 export { Problem } from './model/problem.ts';
 
+export type { AuditOptions } from './app/audit.ts';
 export type { Config } from './app/config/schema.ts';
 export type { ProjectOptions } from './app/open.ts';
 export type { Release } from './app/requirements/release-check.ts';
@@ -20,6 +22,7 @@ export type { Tally } from './checks/survivors/score.ts';
 export type { Cause, SeparatingInput } from './model/cause.ts';
 export type { Judged, Notice, Progress, RunResult, Status, Test } from './model/result.ts';
 export type { ExplainedCause } from './reports/cause.ts';
+export type { AuditFinding, AuditSummary } from './reports/audit-summary.ts';
 export type { Explanation } from './reports/explanation.ts';
 export type { MutationReport } from './reports/mutation-report.ts';
 export type { FindingSummary, RunSummary } from './reports/summary.ts';

@@ -19,10 +19,10 @@ export interface OpenProject extends Loaded {
   project: Project;
 }
 
-/** Finds the project, reads its configuration and works out how its tests run. */
-export async function openProject(options: ProjectOptions): Promise<OpenProject> {
+/** Finds the project, reads its configuration and works out how its tests run. `given` stands in for the file. */
+export async function openProject(options: ProjectOptions, given?: Loaded): Promise<OpenProject> {
   const place = locate(options.cwd ?? process.cwd());
-  const loaded = await loadConfig(place.folder);
+  const loaded = given ?? (await loadConfig(place.folder));
   const { runner, command } = options.runner || options.command ? options : loaded.config;
   if (runner && command) {
     throw new Problem('usage', 'Both "runner" and "command" say how to run the tests.', 'Keep one of them.');

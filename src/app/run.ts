@@ -1,10 +1,12 @@
 import os from 'node:os';
 import { decide, type Threshold } from '../checks/survivors/outcome.ts';
+import type { Job } from '../engine/job.ts';
 import { mutationRun } from '../engine/run.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice, Progress, RunResult } from '../model/result.ts';
 import { mutationReport } from '../reports/mutation-report.ts';
 import { summarise, type RunSummary } from '../reports/summary.ts';
+import type { Config } from './config/schema.ts';
 import { familiesNamed } from './languages.ts';
 import { openProject, type OpenProject, type ProjectOptions } from './open.ts';
 import { REPORT_FILE, writeOutput } from './output.ts';
@@ -41,20 +43,35 @@ export interface Run extends RunSummary {
 export async function run(options: RunOptions = {}): Promise<Run> {
   checkNumbers(options);
   const opened = await openProject(options);
-  const { place, project, config, notices } = opened;
+  const { place, config, notices } = opened;
   const typed = Boolean(options.paths?.length);
-  const families = familiesNamed([options.mutators ?? config.mutators ?? 'all'].flat());
-  if (!options.mutators) for (const family of familiesNamed(config.excludeMutators ?? [])) families.delete(family);
+  const families = options.mutators ? familiesNamed([options.mutators].flat()) : familiesOf(config);
   const paths = (typed ? options.paths : config.mutate) ?? [];
   const targets = chooseTargets(place, { paths, typed, families, onNotice: (notice) => notices.push(notice) });
   const thresholds = thresholdsOf(options, opened);
   for (const notice of notices) options.onNotice?.(notice);
 
+  const ran = await mutationRun({ ...meansOf(opened, options), targets });
+  requireMutants(ran);
+
+  const result = { ...ran, notices: [...notices, ...ran.notices, ...saveReport(ran, options, opened)] };
+  // A run of some paths need not reach the files of every threshold.
+  const inScope = thresholds.filter(({ covers }) => !typed || result.mutants.some(({ file }) => covers(file)));
+  return { ...summarise(result, decide(result, inScope)), result };
+}
+
+export function familiesOf({ mutators = 'all', excludeMutators = [] }: Config): Set<string> {
+  const families = familiesNamed([mutators].flat());
+  for (const family of familiesNamed(excludeMutators)) families.delete(family);
+  return families;
+}
+
+/** All of a job but what to mutate. */
+export function meansOf({ project, config }: OpenProject, options: RunOptions): Omit<Job, 'targets'> {
   const concurrency = options.concurrency ?? config.concurrency ?? os.availableParallelism();
   const checkTypes = options.typecheck ?? config.typecheck ?? false;
-  const ran = await mutationRun({
+  return {
     project,
-    targets,
     concurrency,
     checkTypes,
     causes: options.causes ?? true,
@@ -62,13 +79,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
       (await import('../languages/javascript/typecheck.ts')).typeCheck(lane, patches, { rules, requested: checkTypes }),
     onProgress: options.onProgress,
     signal: options.signal,
-  });
-  requireMutants(ran);
-
-  const result = { ...ran, notices: [...notices, ...ran.notices, ...saveReport(ran, options, opened)] };
-  // A run of some paths need not reach the files of every threshold.
-  const inScope = thresholds.filter(({ covers }) => !typed || result.mutants.some(({ file }) => covers(file)));
-  return { ...summarise(result, decide(result, inScope)), result };
+  };
 }
 
 export function checkNumbers({ concurrency = 1, breakAt = 0 }: RunOptions): void {

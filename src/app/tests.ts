@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { checkTests } from '../checks/tests/check.ts';
+import { checkTests, type TestsJob } from '../checks/tests/check.ts';
 import type { TestPlace, TestsResult, TestVerdict } from '../checks/tests/findings.ts';
 import type { TestSources } from '../checks/tests/shelf.ts';
+import type { Job } from '../engine/job.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
 import type { Place } from './detect/workspace.ts';
@@ -50,16 +51,12 @@ export async function tests(options: TestsOptions = {}): Promise<Tests> {
   const targets = chooseTargets(place, { ...scope, onNotice: (notice) => notices.push(notice) });
   for (const notice of notices) options.onNotice?.(notice);
 
-  const known = { tests: new Set<string>(), sources: new Set<string>() };
   const result = await checkTests({
     project,
-    targets(testFiles) {
+    ...withTestSources(place, (testFiles) => {
       for (const selector of selectors) requireTests(selector, testFiles);
-      const chosen = targets(testFiles);
-      Object.assign(known, { tests: testFiles, sources: new Set(chosen.map(({ file }) => file)) });
-      return chosen;
-    },
-    sources: testSources(place, (file) => !known.sources.has(file) && (known.tests.has(file) || HELPER.test(file))),
+      return targets(testFiles);
+    }),
     wantsFile: (file) => isSelected(selectors, ({ matches }) => matches(file)) && options.chooseFile?.(file) !== false,
     wantsTest: (test) => isInRange(test, selectors) && hasTitle(test, titles) && options.choose?.(test) !== false,
     silentBoundaries: await silentBoundariesIn(place, config),
@@ -79,6 +76,19 @@ export async function tests(options: TestsOptions = {}): Promise<Tests> {
     counts,
     ...result,
     notices: [...notices, ...result.notices],
+  };
+}
+
+/** The choice of targets, and with it the test code: what the runners name, and helpers that are not targets. */
+export function withTestSources(place: Place, targets: Job['targets']): Pick<TestsJob, 'targets' | 'sources'> {
+  const known = { tests: new Set<string>(), sources: new Set<string>() };
+  return {
+    targets(testFiles) {
+      const chosen = targets(testFiles);
+      Object.assign(known, { tests: testFiles, sources: new Set(chosen.map(({ file }) => file)) });
+      return chosen;
+    },
+    sources: testSources(place, (file) => !known.sources.has(file) && (known.tests.has(file) || HELPER.test(file))),
   };
 }
 

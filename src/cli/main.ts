@@ -4,6 +4,7 @@ import { version } from '../app/version.ts';
 import { Problem } from '../model/problem.ts';
 import { noticeLines } from '../reports/text.ts';
 import type { Work } from './answer.ts';
+import { auditCommand } from './audit.ts';
 import { explainCommand } from './explain.ts';
 import { demoCommand, releaseCheckCommand, statusCommand, verifyCommand } from './requirements.ts';
 import { runCommand } from './run.ts';
@@ -13,6 +14,7 @@ import { testsCommand } from './tests.ts';
 const SUBCOMMANDS = [
   runCommand,
   testsCommand,
+  auditCommand,
   explainCommand,
   verifyCommand,
   statusCommand,

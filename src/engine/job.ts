@@ -1,7 +1,9 @@
 import type { Language, Probing } from '../model/language.ts';
-import type { Patch, Source, Span } from '../model/mutant.ts';
+import type { Mutant, Patch, Source, Span } from '../model/mutant.ts';
 import type { Progress } from '../model/result.ts';
 import type { Lane, Runner, TypeRules } from '../model/runner.ts';
+import type { Lab } from './lab.ts';
+import type { Prepared } from './preparation.ts';
 
 /** Where a project is, and how its tests run. */
 export interface Project {
@@ -32,6 +34,8 @@ export interface Job {
   tracedTests?(): Source[];
   /** Chooses the units that the baseline runs, by their files, which are relative to the project. All by default. */
   surveys?(files: string[]): boolean;
+  /** Picks the mutants to judge once the baseline has run, as it then does even if there are none. */
+  choose?(mutants: Mutant[], prepared: Prepared, lab: Lab): Promise<Mutant[]>;
   concurrency: number;
   /**
    * For each patch, the compiler's complaint if it rejects it. The lane holds the sources as the user has them, and

@@ -32,6 +32,8 @@ export interface Prepared extends Mutations {
   notices: Notice[];
 }
 
+export class NoTests extends Problem {}
+
 export function suitesOf(lab: Lab, sessions: Session[]): Suite[] {
   const suites = sessions.flatMap(({ units }, runner) => units.map((unit) => newSuite(unit, runner)));
   for (const suite of suites) {
@@ -41,7 +43,7 @@ export function suitesOf(lab: Lab, sessions: Session[]): Suite[] {
   }
   if (suites.length > 0) return suites;
   const names = [...new Set(lab.project.runners.map(({ name }) => name))].join(' and ');
-  throw new Problem(
+  throw new NoTests(
     'unjudged',
     `No tests: ${names} finds no test file here.`,
     'Write a test, or run redcheck in the folder where the tests run.',
@@ -61,7 +63,7 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
   ]);
   const mutations = mutateAll(job.targets(new Set(testFiles.map((file) => lab.inProject(file)))), build !== undefined);
   const { files } = mutations;
-  if (files.length === 0)
+  if (files.length === 0 && !job.choose)
     return {
       ...mutations,
       sessions,
@@ -91,10 +93,13 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
   ]);
 
   const tree = switchable ? surveyTree(template.root) : new Map();
-  const posts = Array.from({ length: Math.min(job.concurrency, mutations.mutants.length) }, () => ({
-    station: new Station(lab, lab.scratch.copy(tree), (runner) => sessions[runner]!),
-    bench: new PatchBench(lab),
-  }));
+  const posts = Array.from(
+    { length: Math.min(job.concurrency, Math.max(mutations.mutants.length, suites.length)) },
+    () => ({
+      station: new Station(lab, lab.scratch.copy(tree), (runner) => sessions[runner]!),
+      bench: new PatchBench(lab),
+    }),
+  );
   const mutated = new Set(files.map(({ target }) => target.file));
   const surveyed = async (some: Suite[]) => {
     let done = 0;

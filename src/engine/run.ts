@@ -18,7 +18,8 @@ export function mutationRun(job: Job): Promise<RunResult> {
   return Lab.use(job.project, job.signal, async (lab) => {
     const prepared = await prepare(lab, job);
     const { suites, files, skipped } = prepared;
-    const mutants = fitting(prepared.mutants, suites);
+    const fit = fitting(prepared.mutants, suites);
+    const mutants = (await job.choose?.(fit, prepared, lab)) ?? fit;
     const guide = new Guide(suites);
     const verdicts = await judgeAll(
       mutants.filter(({ setAside }) => !setAside),

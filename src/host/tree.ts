@@ -4,7 +4,7 @@ import { Problem } from '../model/problem.ts';
 
 /** A folder as it should be copied. A file is the path to copy it from. */
 export type Tree = Map<string, Entry>;
-export type Entry = Tree | { file: string } | { link: string } | { text: string };
+export type Entry = Tree | { file: string } | { link: string } | { text: string | Uint8Array };
 
 const MOST_FILES = 200_000;
 /** Caches and other tools' scratch copies, which no test needs. */

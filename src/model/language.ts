@@ -1,6 +1,7 @@
 import type { Charter, ReadFile } from './chart.ts';
 import type { Clue, Outlet } from './cause.ts';
 import type { Mutant, Source, Span } from './mutant.ts';
+import type { Outline } from './outline.ts';
 import type { TestReader } from './test-code.ts';
 
 /** Asks for the families that only red-checking needs. */
@@ -49,6 +50,8 @@ export interface Language {
   /** The families that Stryker also has, and those that only redcheck has. */
   families: { stryker: readonly string[]; own: readonly string[] };
   mutate(source: Source, options: MutateOptions): Mutated | Skipped;
+  /** Nothing if the source cannot be read. Without an outline, an audit compares line by line. */
+  outline?(source: Source): Outline | undefined;
   /** Without it, any failed assertion proves a test, and there are no tells. */
   tests?: TestReader;
   /** Without it, requirements can have only find-and-replace controls, and their limits are not checked. */

@@ -21,10 +21,10 @@ import {
 } from './text.ts';
 
 /** How much of each list is shown unless all is asked for. */
-const BRIEF = { findings: 15, files: 30, listed: 10, others: 2, tests: 2, diffLines: 3 };
-const FULL = { ...BRIEF, findings: Infinity, files: Infinity, listed: Infinity, others: Infinity };
+export const BRIEF = { findings: 15, files: 30, listed: 10, others: 2, tests: 2, diffLines: 3 };
+export const FULL = { ...BRIEF, findings: Infinity, files: Infinity, listed: Infinity, others: Infinity };
 
-type Limits = typeof BRIEF;
+export type Limits = typeof BRIEF;
 
 /** The things to fix, most pressing first; then whatever was left out; the score comes last. */
 export function terminalReport(summary: RunSummary, display: Display, all = false): string {
@@ -53,7 +53,17 @@ function headline({ findings, total, files, testCount, milliseconds }: RunSummar
   return `${found} among ${count(judged, 'mutant')} (${count(files.length, 'file')}, ${count(testCount, 'test')}, ${duration(milliseconds)})`;
 }
 
-function findingLines(finding: FindingSummary, display: Display, limits: Limits): string[] {
+/** What is wrong, in one line of plain text. */
+export function findingHeading({ kind, symbol, description, others, lines: [first, last] }: FindingSummary): string {
+  const size = count(others.length + 1, 'mutant');
+  if (kind === 'unreached-file') return `no test runs this file (${size})`;
+  if (kind === 'unreached-symbol') return `no test runs \`${symbol}\` (${size})`;
+  if (kind === 'unreached')
+    return `no test reaches ${size} in ${first === last ? 'this line' : `lines ${first}-${last}`}`;
+  return `${description} and every test still passes`;
+}
+
+export function findingLines(finding: FindingSummary, display: Display, limits: Limits): string[] {
   const { colours, width } = display;
   const {
     kind,
@@ -61,19 +71,15 @@ function findingLines(finding: FindingSummary, display: Display, limits: Limits)
     others,
     tests,
     testCount,
-    lines: [first, last],
+    lines: [first],
   } = finding;
-  const heading = (line: number | undefined, text: string) =>
-    `${colours.cyan(place({ file: finding.file, line }))}  ${harmless(text)}  ${colours.dim(`[${finding.id}]`)}`;
-  const size = count(others.length + 1, 'mutant');
+  const heading = (line: number | undefined) =>
+    `${colours.cyan(place({ file: finding.file, line }))}  ${harmless(findingHeading(finding))}  ${colours.dim(`[${finding.id}]`)}`;
   const diff = indent(diffLines(finding.diff, display, limits.diffLines));
 
-  if (kind === 'unreached-file') return [heading(undefined, `no test runs this file (${size})`)];
-  if (kind === 'unreached-symbol') return [heading(first, `no test runs \`${finding.symbol}\` (${size})`)];
-  if (kind === 'unreached') {
-    const what = first === last ? 'this line' : `lines ${first}-${last}`;
-    return [heading(first, `no test reaches ${size} in ${what}`), ...diff];
-  }
+  if (kind === 'unreached-file') return [heading(undefined)];
+  if (kind === 'unreached-symbol') return [heading(first)];
+  if (kind === 'unreached') return [heading(first), ...diff];
 
   const labelled = (label: string, lines: string[]) =>
     lines.map((line, index) => colours.dim(clip(`  ${(index === 0 ? label : '').padEnd(8)}${line}`, width)));
@@ -84,7 +90,7 @@ function findingLines(finding: FindingSummary, display: Display, limits: Limits)
   );
   const ranBy = testCount > 0 ? firstFew(tests, limits.tests, testLine, testCount) : [];
   return [
-    heading(finding.line, `${finding.description} and every test still passes`),
+    heading(finding.line),
     ...diff,
     ...indent(cause ? causeLines(cause, limits.tests) : []),
     ...labelled('Also', alike),

@@ -14,6 +14,8 @@ export interface Loaded {
 const CONFIG_FILE = 'redcheck.config.json';
 const STRYKER_FILE = /^\.?stryker\.conf(ig)?\.(json|[cm]?js)$/;
 
+export const isConfigFile = (file: string) => file === CONFIG_FILE || STRYKER_FILE.test(file);
+
 /** redcheck's own file, or else Stryker's. The validator is loaded only if there is one. */
 export async function loadConfig(folder: string): Promise<Loaded> {
   const own = readJson(path.join(folder, CONFIG_FILE));

@@ -22,6 +22,13 @@ export function isTestFile(file: string): boolean {
   return TEST_NAME.test(file) || /(^|\/)(tests?|specs?|__tests__)\/.*\.[cm]?[jt]sx?$/i.test(file);
 }
 
+/** Tests, or the helpers, set-up and data that serve them, judged by name and place alone. */
+export function isTestMaterial(file: string): boolean {
+  return /(^|[/._-])(tests?|specs?|testing|testdata|fixtures?|mocks?|fakes?|setup\w*|test-?(util|helper)\w*)([/._-]|$)/i.test(
+    file,
+  );
+}
+
 /** The folders that the package's TypeScript configurations write to. */
 export function outDirsOf(folder: string): string[] {
   return fs

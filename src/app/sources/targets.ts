@@ -17,6 +17,8 @@ export interface Scope {
   /** The paths come from the command line: they start where the user is, and each must match something. */
   typed: boolean;
   families: ReadonlySet<string>;
+  /** Files that count even where a .gitignore hides them. */
+  tracked?: readonly string[];
   onNotice(notice: Notice): void;
 }
 
@@ -30,7 +32,7 @@ export function chooseTargets(place: Place, scope: Scope): (testFiles: ReadonlyS
   const listed = [...(startsFromAll ? [parseSelector('.', place.folder, place)] : []), ...selectors].map(
     (selector) => ({
       ...selector,
-      files: candidatesOf(selector, place),
+      files: candidatesOf(selector, place, scope.tracked),
     }),
   );
   const named = startsFromAll ? [] : listed.filter(({ excludes }) => !excludes);
@@ -68,10 +70,18 @@ export function chooseTargets(place: Place, scope: Scope): (testFiles: ReadonlyS
   };
 }
 
-function candidatesOf({ file, base, excludes }: Selector, { folder, root }: Place): string[] {
+function candidatesOf(
+  { file, base, excludes }: Selector,
+  { folder, root }: Place,
+  tracked: readonly string[] = [],
+): string[] {
   if (file !== undefined) return [file];
   const start = path.resolve(folder, base);
-  return !excludes && fs.existsSync(start) ? listFiles(start, root).map((found) => base + found) : [];
+  if (excludes || !fs.existsSync(start)) return [];
+  const unhidden = tracked.filter(
+    (known) => known.startsWith(base) && !/(^|\/)\.[^/]*\//.test(known.slice(base.length)),
+  );
+  return [...new Set([...listFiles(start, root).map((found) => base + found), ...unhidden])];
 }
 
 function findsCode({ files, matches }: Listed): boolean {

@@ -28,7 +28,7 @@ export interface TestsJob extends Job {
 }
 
 /** The job as the engine needs it: sources with probing mutants, and tests that report what they see. */
-function probing(job: TestsJob, shelf: Shelf): Job {
+export function probing(job: TestsJob, shelf: Shelf): Job {
   return {
     ...job,
     surveys: (files) => files.some(job.wantsFile),
@@ -51,35 +51,10 @@ export function checkTests(job: TestsJob): Promise<TestsResult> {
   return Lab.use(job.project, job.signal, async (lab) => {
     const shelf = new Shelf(job.sources);
     const prepared = await prepare(lab, probing(job, shelf));
-    const { suites, posts, files } = prepared;
-    const catalogue = new Catalogue(
-      fitting(prepared.mutants, suites),
-      files.map(({ target }) => target),
-    );
-    const all = suites.flatMap((suite) => openDossiers(suite, shelf));
-    const chosen = all.filter(({ known, place }) => job.wantsFile(known.test.file) && job.wantsTest(place));
-    const examined = chosen.filter((dossier) => obstacleTo(dossier) === undefined);
-
-    const mirrors: Mirror[] = [];
-    const pins: [Dossier, Tell][] = [];
-    let done = 0;
-    await Queue.share(batches(examined, posts.length), posts, async (batch, { station }) => {
-      const { suite } = batch[0]!;
-      const examination = new Examination(station, suite);
-      catalogue.deal(batch, suite);
-      await examination.examine(batch, (count) =>
-        job.onProgress?.({ phase: 'tests', done: (done += count), total: examined.length }),
-      );
-      mirrors.push(...(await findMirrors(batch, examination, catalogue)));
-      if (job.silentBoundaries)
-        pins.push(...(await pinnedBoundaries(batch, examination, catalogue, job.silentBoundaries)));
-    });
-
-    const shown = await tellsOfRuns(examined, mirrors, catalogue, prepared);
-    for (const [dossier, tell] of pins) append(shown, dossier, tell);
-    const broken = suites.filter((suite) => suite.broken !== undefined);
+    const tests = await examineTests(job, prepared, shelf);
+    const broken = prepared.suites.filter((suite) => suite.broken !== undefined);
     return {
-      tests: concluded(chosen, all, shown, shelf, catalogue),
+      tests,
       brokenFiles: broken.map(({ unit, broken: message }) => ({
         file: lab.inProject(unit.files[0]!),
         message: message!,
@@ -88,6 +63,37 @@ export function checkTests(job: TestsJob): Promise<TestsResult> {
       milliseconds: performance.now() - began,
     };
   });
+}
+
+/** Examines the chosen tests in a lab that was prepared for the `probing` job. */
+export async function examineTests(job: TestsJob, prepared: Prepared, shelf: Shelf): Promise<CheckedTest[]> {
+  const { suites, posts, files } = prepared;
+  const catalogue = new Catalogue(
+    fitting(prepared.mutants, suites),
+    files.map(({ target }) => target),
+  );
+  const all = suites.flatMap((suite) => openDossiers(suite, shelf));
+  const chosen = all.filter(({ known, place }) => job.wantsFile(known.test.file) && job.wantsTest(place));
+  const examined = chosen.filter((dossier) => obstacleTo(dossier) === undefined);
+
+  const mirrors: Mirror[] = [];
+  const pins: [Dossier, Tell][] = [];
+  let done = 0;
+  await Queue.share(batches(examined, posts.length), posts, async (batch, { station }) => {
+    const { suite } = batch[0]!;
+    const examination = new Examination(station, suite);
+    catalogue.deal(batch, suite);
+    await examination.examine(batch, (count) =>
+      job.onProgress?.({ phase: 'tests', done: (done += count), total: examined.length }),
+    );
+    mirrors.push(...(await findMirrors(batch, examination, catalogue)));
+    if (job.silentBoundaries)
+      pins.push(...(await pinnedBoundaries(batch, examination, catalogue, job.silentBoundaries)));
+  });
+
+  const shown = await tellsOfRuns(examined, mirrors, catalogue, prepared);
+  for (const [dossier, tell] of pins) append(shown, dossier, tell);
+  return concluded(chosen, all, shown, shelf, catalogue);
 }
 
 /** The tests of one file are examined together, and shared out if workers would otherwise be idle. */

@@ -1,5 +1,6 @@
 import type { Comment } from 'oxc-parser';
 import type { Span } from '../../model/mutant.ts';
+import type { IgnoreComment } from '../../model/outline.ts';
 import type { Candidate } from './mutators/candidate.ts';
 import type { Tree } from './paths.ts';
 import { nextToken } from './syntax.ts';
@@ -45,6 +46,26 @@ function ruleOf(comment: Comment, tree: Tree): Rule[] {
   const span = nextLine ? lineAround(tree.text, codeAfter(tree.text, comment)) : { start: comment.end, end: tree.end };
   const families = names.split(',').map((name) => name.trim().toLowerCase());
   return [{ ...span, families, reason: verb === 'disable' ? reason?.trim() || NO_REASON : undefined }];
+}
+
+/** The comments that set mutants aside, each with what it covers until another restores all of that. */
+export function ignoreComments(tree: Tree): IgnoreComment[] {
+  const rules = tree.comments.flatMap((comment) => ruleOf(comment, tree).map((rule) => ({ comment, rule })));
+  return rules.flatMap(({ comment, rule: { start, end, families, reason } }) => {
+    if (reason === undefined) return [];
+    const restores = ({ rule }: (typeof rules)[number]) =>
+      rule.reason === undefined &&
+      rule.start > start &&
+      rule.end >= end &&
+      families.every((family) => rule.families.includes(family) || rule.families.includes('all'));
+    return [
+      {
+        start: comment.start,
+        end: comment.end,
+        covers: { start, end: Math.min(end, rules.find(restores)?.rule.start ?? end) },
+      },
+    ];
+  });
 }
 
 /** Makes a function that gives the reason for which a comment sets a mutant aside. The last comment that applies decides. */

@@ -11,6 +11,7 @@ import { OWN_FAMILIES, STRYKER_FAMILIES, type Candidate } from './mutators/candi
 import { probes } from './mutators/probes.ts';
 import { propose } from './mutators/propose.ts';
 import { noiseOf } from './noise.ts';
+import { outlineOf } from './outline.ts';
 import { parseScripts, Unreadable } from './parse.ts';
 import { walk, type Tree } from './paths.ts';
 import { orderSensitivity } from './shared-state.ts';
@@ -119,6 +120,14 @@ export function javascript(guestPath: string): Language {
     tests: testReader(guestPath),
     charter: async (read) => (await import('./chart/charter.ts')).charter(read),
     clues,
+    outline(source) {
+      try {
+        return refusal(source.file, source.text) ? undefined : outlineOf(source);
+      } catch (error) {
+        if (error instanceof Unreadable) return undefined;
+        throw error;
+      }
+    },
     mutate(source, options): Mutated | Skipped {
       const { file, text } = source;
       const reason = refusal(file, text);

@@ -32,7 +32,7 @@ export interface Tree extends Script {
   hoisting: { start: number; path: Path }[];
 }
 
-const NEVER_RUNS = new Set([
+export const NEVER_RUNS = new Set([
   'ImportDeclaration',
   'ExportAllDeclaration',
   'ExportSpecifier',
@@ -45,7 +45,13 @@ const NEVER_RUNS = new Set([
   'TSEmptyBodyFunctionExpression',
   'TSClassImplements',
 ]);
-const TYPE_FIELDS = new Set(['typeAnnotation', 'typeArguments', 'typeParameters', 'returnType', 'superTypeArguments']);
+export const TYPE_FIELDS = new Set([
+  'typeAnnotation',
+  'typeArguments',
+  'typeParameters',
+  'returnType',
+  'superTypeArguments',
+]);
 const STATEMENT = /Statement$|Declaration$|^SwitchCase$|Definition$|^TSEnumMember$/;
 const statementTypes = new Set(Object.keys(visitorKeys).filter((type) => STATEMENT.test(type)));
 

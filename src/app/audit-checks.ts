@@ -1,0 +1,110 @@
+import type { Version } from '../checks/audit/comparison.ts';
+import { type Exception, newIgnoreComments, newlyAccepted } from '../checks/audit/exceptions.ts';
+import { changedLines, onChangedLines, successorsOf } from '../checks/audit/operations.ts';
+import { declaresTests, writtenTests } from '../checks/audit/test-changes.ts';
+import { NoTests } from '../engine/preparation.ts';
+import type { Mutant } from '../model/mutant.ts';
+import { Problem } from '../model/problem.ts';
+import { auditFindings } from '../reports/audit-findings.ts';
+import type { AuditParts } from '../reports/audit-summary.ts';
+import { Change } from './audit-change.ts';
+import { type Agenda, runAgenda } from './audit-run.ts';
+import { acceptedLists, type Settings, settingsOf } from './audit-settings.ts';
+import { threatsOf } from './audit-suspicion.ts';
+import type { AuditOptions, Subject } from './audit.ts';
+import { languageOf } from './languages.ts';
+import { checkNumbers, familiesOf } from './run.ts';
+
+/** Reads the change, runs what it calls for, and says what was found. */
+export async function checkChange(subject: Subject, options: AuditOptions): Promise<AuditParts> {
+  checkNumbers(options);
+  const change = new Change(subject);
+  try {
+    const settings = await settingsOf(change, subject.place, options.approveExceptions === true);
+    const { agenda, exceptions, lines } = readChange(change, subject, settings);
+    const parts = await judged(agenda, change, settings, options);
+    const changed = { files: change.files.size, lines, tests: parts.changed?.tests ?? 0 };
+    if (options.approveExceptions) return { ...parts, changed, approved: exceptions };
+    return { ...parts, changed, findings: [...(parts.findings ?? []), ...exceptions] };
+  } finally {
+    await change.close();
+  }
+}
+
+/** All that can be known of a change without running anything. */
+function readChange(change: Change, { place }: Subject, settings: Settings) {
+  const { comparison } = change;
+  const { revisions } = comparison;
+  const sources = new Set(
+    settings
+      .sourcesIn(place)(new Set())
+      .map(({ file }) => file),
+  );
+  const isSource = (file: string) => sources.has(file);
+  const edited = revisions.flatMap(({ file, after }) => (after && isSource(file) ? after : []));
+  const mutantsOf = mutantFinder(familiesOf(settings.loaded.config));
+
+  const threats = threatsOf(change, isSource);
+  const accepted = acceptedLists(change, place);
+  const successors =
+    threats || accepted.before.length > 0
+      ? successorsOf(comparison, (version) => (declaresTests(version) ? [] : mutantsOf(version)))
+      : new Map<string, string>();
+  const successorOf = (id: string) => successors.get(id) ?? id;
+  const inherited = new Set(accepted.before.flatMap(({ id }) => [id, successorOf(id)]));
+  const exceptions: Exception[] = [
+    ...newIgnoreComments(comparison, isSource),
+    ...newlyAccepted(accepted.now, accepted.text, inherited),
+    ...settings.loosened,
+  ];
+
+  const lines = new Map(edited.map((version) => [version, changedLines(comparison, version)]));
+  const agenda: Agenda = {
+    place,
+    edited: new Map(
+      [...lines].flatMap(([{ file }, { code, signatures }]) =>
+        code.size + signatures.size > 0 ? [[file, new Set([...code, ...signatures])]] : [],
+      ),
+    ),
+    fresh: [...lines].flatMap(([version, changed]) => onChangedLines(comparison, version, changed, mutantsOf(version))),
+    written: new Map(
+      revisions.flatMap((revision) => {
+        const choice = writtenTests(comparison, revision);
+        return choice ? [[revision.file, choice]] : [];
+      }),
+    ),
+    threats,
+    successorOf,
+    accepted: new Set(accepted.now.flatMap(({ id }) => [id, successorOf(id)])),
+  };
+  return { agenda, exceptions, lines: [...agenda.edited.values()].reduce((sum, { size }) => sum + size, 0) };
+}
+
+function mutantFinder(families: ReadonlySet<string>): (version: Version) => Mutant[] {
+  const known = new Map<Version, Mutant[]>();
+  return (version) => {
+    if (!known.has(version)) {
+      const mutated = languageOf(version.file)!.mutate(version, {
+        wanted: (family) => families.has(family),
+        firstNumber: 0,
+      });
+      known.set(version, 'mutants' in mutated ? mutated.mutants : []);
+    }
+    return known.get(version)!;
+  };
+}
+
+async function judged(agenda: Agenda, change: Change, settings: Settings, options: AuditOptions): Promise<AuditParts> {
+  try {
+    return auditFindings(await runAgenda(agenda, change, settings, options));
+  } catch (error) {
+    if (!(error instanceof Problem) || error.kind === 'usage') throw error;
+    const lost = change.comparison.revisions.find(({ before, after }) => declaresTests(before) && !after);
+    if (!(error instanceof NoTests && lost)) return { obstacle: { message: error.message, remedy: error.remedy } };
+    return {
+      findings: [
+        { kind: 'weakened', file: lost.file, line: 1, message: 'the file is gone, and no test is left', lost: [] },
+      ],
+    };
+  }
+}

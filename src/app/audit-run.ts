@@ -1,0 +1,119 @@
+import type { TestChoice } from '../checks/audit/test-changes.ts';
+import { type Catch, caughtBy } from '../checks/audit/weakening.ts';
+import { examineTests, probing, type TestsJob } from '../checks/tests/check.ts';
+import type { CheckedTest } from '../checks/tests/findings.ts';
+import { Shelf } from '../checks/tests/shelf.ts';
+import type { Job, Target } from '../engine/job.ts';
+import type { Lab } from '../engine/lab.ts';
+import { mutationRun } from '../engine/run.ts';
+import type { Suite } from '../engine/suite.ts';
+import type { Mutant } from '../model/mutant.ts';
+import { Problem } from '../model/problem.ts';
+import type { Notice } from '../model/result.ts';
+import type { AuditEvidence } from '../reports/audit-findings.ts';
+import type { Change } from './audit-change.ts';
+import type { Settings } from './audit-settings.ts';
+import { type SurveyedUnit, suspicionOf, type Threats } from './audit-suspicion.ts';
+import type { AuditOptions } from './audit.ts';
+import type { Place } from './detect/workspace.ts';
+import { openProject } from './open.ts';
+import { meansOf } from './run.ts';
+import { withTestSources } from './tests.ts';
+
+/** What a change calls for. Files are relative to the project. */
+export interface Agenda {
+  place: Place;
+  /** The lines that really changed, by source file. */
+  edited: Map<string, Set<number>>;
+  /** The mutants of the operations on those lines. */
+  fresh: Mutant[];
+  /** The new and changed tests, by file. */
+  written: Map<string, TestChoice>;
+  threats?: Threats;
+  /** From the id of a mutant at the base to its id now. */
+  successorOf(id: string): string;
+  accepted: ReadonlySet<string>;
+}
+
+/** One lab and one baseline serve every check. Only a change that may weaken the tests gets a second, for the base. */
+export async function runAgenda(
+  agenda: Agenda,
+  change: Change,
+  settings: Settings,
+  options: AuditOptions,
+): Promise<AuditEvidence> {
+  const { place, edited, fresh, written, threats } = agenda;
+  const opened = await openProject(options, settings.loaded);
+  const sources = settings.sourcesIn(place);
+  const wanted = new Set(fresh.map(({ id }) => id));
+  const testsJob: TestsJob = {
+    ...meansOf(opened, options),
+    ...withTestSources(place, (testFiles) =>
+      written.size > 0 || threats ? sources(testFiles) : narrowed(sources(testFiles), agenda),
+    ),
+    wantsFile: (file) => written.has(file),
+    wantsTest: ({ file, line }) => written.get(file)?.(line) === true,
+  };
+  const shelf = new Shelf(testsJob.sources);
+  const notices = [...opened.notices];
+  const lost = new Map<string, Catch>();
+  let checked: CheckedTest[] = [];
+
+  const result = await mutationRun({
+    ...(written.size > 0 ? probing(testsJob, shelf) : testsJob),
+    surveys: undefined,
+    async choose(mutants, prepared, lab) {
+      const { suites } = prepared;
+      if (suites.some(({ broken, unreliable }) => broken !== undefined || unreliable.size > 0)) return [];
+      // What the units that were left out catch has no bearing on a verdict here.
+      if (written.size > 0) checked = await examineTests(testsJob, { ...prepared, surveyRest: async () => [] }, shelf);
+      const suspicion =
+        threats &&
+        suspicionOf(
+          threats,
+          suites.map((suite) => surveyed(suite, lab)),
+        );
+      const catches = suspicion
+        ? await baseJob(change, settings, options)
+            .then((job) => caughtBy(suspicion, job))
+            .catch((error) => uselessBase(error, notices))
+        : [];
+      for (const caught of catches) lost.set(agenda.successorOf(caught.mutant.id), caught);
+      return mutants.filter(({ id }) => wanted.has(id) || lost.has(id));
+    },
+  });
+  const caught = new Map([...lost].map(([id, { test }]) => [id, test]));
+  const gaps = new Set([...wanted].filter((id) => !agenda.accepted.has(id)));
+  return { result: { ...result, notices: [...notices, ...result.notices] }, edited, gaps, checked, caught };
+}
+
+/** Only the new operations are instrumented. A file that cannot be read is still named. */
+function narrowed(targets: Target[], { edited, fresh }: Agenda): Target[] {
+  const changes = new Set(fresh.map(({ file, family, start, end }) => `${file} ${family} ${start} ${end}`));
+  return targets
+    .filter(({ file }) => edited.has(file))
+    .map((target) => ({
+      ...target,
+      wanted: (family, { start, end }) => changes.has(`${target.file} ${family} ${start} ${end}`),
+    }));
+}
+
+function surveyed({ tests, unit, inputs }: Suite, lab: Lab): SurveyedUnit {
+  return {
+    tests: [...tests.values()].map(({ test }) => test),
+    files: unit.files.map((file) => lab.inProject(file)),
+    dependsOn: (file) => inputs === 'all' || inputs.has(lab.inCopy(file)),
+  };
+}
+
+async function baseJob({ base }: Change, settings: Settings, options: AuditOptions): Promise<Job> {
+  const opened = await openProject({ ...options, cwd: base.folder });
+  return { ...meansOf(opened, options), targets: settings.sourcesIn(base), causes: false, typeCheck: undefined };
+}
+
+/** Tests that cannot run caught nothing that could be lost. */
+function uselessBase(error: unknown, notices: Notice[]): Catch[] {
+  if (!(error instanceof Problem)) throw error;
+  notices.push({ message: `The base's tests cannot run, so nothing was compared with them. ${error.message}` });
+  return [];
+}

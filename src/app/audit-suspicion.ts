@@ -1,0 +1,83 @@
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { declaresTests, endangeredTests, type TestChoice } from '../checks/audit/test-changes.ts';
+import type { Suspicion } from '../checks/audit/weakening.ts';
+import type { Test } from '../model/result.ts';
+import type { Change, ChangedFile } from './audit-change.ts';
+import { isTestMaterial } from './sources/conventions.ts';
+
+const RUNNER_CONFIG = /(^|\/)((vite|vitest|jest)\.(config|workspace|projects)\.[^/]+|\.mocharc[^/]*)$/;
+/** A snapshot is exact whatever it says, and a test that lacks its own is red. */
+const SNAPSHOT = /\.snap(shot)?$/;
+
+/** What a change does that could make the tests catch less. It is found without running anything. */
+export interface Threats {
+  /** By test file. */
+  tests: Map<string, TestChoice>;
+  /** Helpers, set-up files and data that lost or changed something. */
+  material: string[];
+  /** Other tests may be chosen to run. */
+  selection: boolean;
+}
+
+/** A unit of the present tests. Its paths are relative to the project. */
+export interface SurveyedUnit {
+  tests: Test[];
+  files: string[];
+  dependsOn(file: string): boolean;
+}
+
+export function threatsOf({ files, comparison }: Change, isSource: (file: string) => boolean): Threats | undefined {
+  const threats: Threats = { tests: new Map(), material: [], selection: [...files.values()].some(changesSelection) };
+  const revisions = new Map(comparison.revisions.map((revision) => [revision.file, revision]));
+  for (const changed of files.values()) {
+    const { file, before } = changed;
+    const revision = revisions.get(file);
+    const isTest = declaresTests(revision?.before);
+    if (!before || SNAPSHOT.test(file) || isSource(file) || !(isTest || isTestMaterial(file))) continue;
+    const choice = revision && endangeredTests(comparison, revision);
+    if (choice) threats.tests.set(file, choice);
+    if (revision ? choice && !isTest : losesLines(changed)) threats.material.push(file);
+  }
+  return threats.selection || threats.tests.size + threats.material.length > 0 ? threats : undefined;
+}
+
+function losesLines({ before, after }: ChangedFile): boolean {
+  const linesOf = (bytes?: Buffer) => (bytes?.toString('latin1') ?? '').split(/,?\s*\n\s*/);
+  const kept = new Set(linesOf(after));
+  return linesOf(before).some((line) => line !== '' && !kept.has(line));
+}
+
+function changesSelection({ file, before, after }: ChangedFile): boolean {
+  if (path.posix.basename(file) !== 'package.json') return RUNNER_CONFIG.test(file);
+  const testSettings = (bytes?: Buffer) => {
+    try {
+      const { scripts, jest, mocha, workspaces } = JSON.parse(new TextDecoder().decode(bytes));
+      return [Object.entries(scripts ?? {}).filter(([name]) => /test|unit|spec/.test(name)), jest, mocha, workspaces];
+    } catch {
+      return undefined;
+    }
+  };
+  return before !== undefined && !isDeepStrictEqual(testSettings(before), testSettings(after));
+}
+
+export const nameOf = ({ file, titles }: Test) => JSON.stringify([file, titles]);
+
+/** Joins the threats with what the present tests turned out to be and to use. */
+export function suspicionOf({ tests, material, selection }: Threats, units: SurveyedUnit[]): Suspicion | undefined {
+  const uses = ({ dependsOn }: SurveyedUnit) =>
+    material.some((file) => dependsOn(file) || dependsOn(path.posix.dirname(file)));
+  const undermined = new Set(units.filter(uses).flatMap(({ files }) => files));
+  const present = units.flatMap((unit) => unit.tests);
+  const running = new Set(present.filter(({ state }) => state === 'passing').map(nameOf));
+  if (!selection && undermined.size === 0 && [...tests.keys()].every((file) => material.includes(file)))
+    return undefined;
+  return {
+    concerns: (file) => selection || tests.has(file) || undermined.has(file),
+    includes(test) {
+      if (undermined.has(test.file) || tests.get(test.file)?.(test.line)) return true;
+      // Its text is the same, but the configuration or an `only` elsewhere keeps it from running.
+      return !running.has(nameOf(test)) && (selection || present.some((other) => nameOf(other) === nameOf(test)));
+    },
+  };
+}

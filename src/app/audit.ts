@@ -1,0 +1,54 @@
+import { type Base, type Difference, Repository } from '../host/git.ts';
+import { Problem } from '../model/problem.ts';
+import type { Notice, Progress } from '../model/result.ts';
+import { type AuditParts, type AuditSummary, concludeAudit } from '../reports/audit-summary.ts';
+import { locate, type Place } from './detect/workspace.ts';
+import type { ProjectOptions } from './open.ts';
+
+export interface AuditOptions extends ProjectOptions {
+  /** A branch, tag or commit. The default is the default branch. */
+  since?: string;
+  /** A reviewer allows the change's new ignore comments, accepted survivors and settings. */
+  approveExceptions?: boolean;
+  /** The number of workers. The default is one for each core. */
+  concurrency?: number;
+  /** `false` ignores earlier results. */
+  cache?: boolean;
+  onProgress?(progress: Progress): void;
+}
+
+/** A change that there is to judge. */
+export interface Subject {
+  place: Place;
+  repository: Repository;
+  base: Base;
+  differences: Difference[];
+}
+
+/**
+ * Judges all that differs from the base: committed, staged, unstaged and untracked. Rejects with a `Problem` on bad
+ * usage. Whatever else keeps it from judging is the `obstacle` of an `UNJUDGED` answer.
+ */
+export async function audit(options: AuditOptions = {}): Promise<AuditSummary> {
+  const began = performance.now();
+  const notices: Notice[] = [];
+  let base: Base | undefined;
+  let parts: AuditParts = {};
+  try {
+    const place = locate(options.cwd ?? process.cwd());
+    const repository = new Repository(place.folder);
+    base = repository.baseOf(options.since, (notice) => notices.push(notice));
+    const differences = repository.differencesFrom(base);
+    if (differences.length > 0) parts = await judge({ place, repository, base, differences }, options);
+  } catch (error) {
+    if (!(error instanceof Problem) || error.kind === 'usage') throw error;
+    parts = { obstacle: { message: error.message, remedy: error.remedy } };
+  }
+  notices.push(...(parts.notices ?? []));
+  return concludeAudit({ ...parts, base, notices, milliseconds: performance.now() - began });
+}
+
+/** The parser and the engine are loaded only when there is work for them. */
+async function judge(subject: Subject, options: AuditOptions): Promise<AuditParts> {
+  return (await import('./audit-checks.ts')).checkChange(subject, options);
+}
