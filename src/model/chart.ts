@@ -19,9 +19,10 @@ export interface Comparison {
   /**
    * Set where the value may be one short of what a rule counts.
    * - `before-adding`: the same function goes on to add one to it.
-   * - `perhaps`: it is an index or a loop's counter, or the function asks whether there is room for another.
+   * - `index`: it is an index or a loop's counter.
+   * - `perhaps`: the function asks whether there is room for another, or stores something afterwards.
    */
-  oneShort?: 'before-adding' | 'perhaps';
+  oneShort?: 'before-adding' | 'index' | 'perhaps';
   /** Sends the equal value the other way. */
   shifted: Patch;
   withConstant(value: number): Patch;

@@ -49,7 +49,8 @@ export function aim(rule: string, field: Field): Aim {
         if (!fit) return [];
         const words = kinship(stems, decision).total;
         const isCommon =
-          Math.abs(amount.value) <= COMMON[fit.exact ? 'exact' : 'neighbour'] && numeric.length > amounts.length;
+          Math.abs(fit.factor < 1 && Number.isInteger(fit.constant) ? fit.constant : amount.value) <=
+            COMMON[fit.exact ? 'exact' : 'neighbour'] && numeric.length > amounts.length;
         const isTaken = !fit.exact && amounts.some((other) => fitOf(other, [fit.constant])?.exact);
         if (isTaken || words < Math.max(leastWords, isCommon ? 1 : 0)) return [];
         return [{ decision, fit, score: 1 + words + (fit.exact ? 1.5 : 0) + (decision.orders ? 0.25 : 0) }];

@@ -1,7 +1,7 @@
 import type { Patch } from '../../model/mutant.ts';
 import type { Comparison } from '../../model/chart.ts';
 import type { Limit } from './limits.ts';
-import { conversions } from './quantities.ts';
+import { conversions, measureNamed } from './quantities.ts';
 
 /** A constant of the code that stands for a number of a rule. */
 export interface Fit {
@@ -59,7 +59,8 @@ export function agreementOf(
   const ruleCut = tidy(scaled + ((limit.side === 'above') === limit.inclusive ? 0 : step));
   const asWritten = tidy(constant + (comparison.equalGoesWith === 'greater' ? 0 : step));
   const { oneShort } = comparison;
-  const counts = oneShort !== undefined && factor === 1 && step === 1;
+  const counts =
+    oneShort !== undefined && (oneShort !== 'perhaps' || isAddedSingly(limit)) && factor === 1 && step === 1;
   const cuts = !counts
     ? [asWritten]
     : oneShort === 'before-adding' && isCapacity(rule, limit)
@@ -83,6 +84,9 @@ export function agreementOf(
     correction: isShift ? comparison.shifted : comparison.withConstant(tidy(constant + move)),
   };
 }
+
+const isAddedSingly = ({ unit = '' }: Limit) =>
+  !measureNamed(unit) && !/^(?:char|letter|digit|word|°|degree)/.test(unit);
 
 /** "A claim can have up to six photos" bounds the total. "A member with at most three loans" bounds what came before. */
 function isCapacity(rule: string, { side, inclusive, phrase }: Limit): boolean {

@@ -64,7 +64,7 @@ const BEFORE = (
       AT_MOST,
     ],
   ] as const
-).map(([words, bound]) => ({ pattern: new RegExp(`(?<![\\p{L}<>])${words}${FILLER} ?$`, 'iu'), bound }));
+).map(([words, bound]) => ({ pattern: new RegExp(`(?<![\\p{L}<>])${words}${FILLER}[ -]?$`, 'iu'), bound }));
 
 /** A word that goes on to a number or a comparison of its own belongs to that, as in "5 kg and under 2 m". */
 const ENDS = '\\b(?! than| to\\b| \\p{Sc}?\\d)';
@@ -81,7 +81,10 @@ const AFTER = (
 ).map(([words, bound]) => ({ pattern: new RegExp(`^${words}`, 'iu'), bound }));
 
 const NOTE = '^(?: \\p{L}+){0,3}?[ ,(]+(?:with )?(?:(?:both|either|the)(?: \\p{L}+)? |ends |limits |bounds )?';
-const INCLUDED = new RegExp(`${NOTE}(?:inclusive(?:ly)?|included|including both)\\b\\)?`, 'iu');
+const INCLUDED = new RegExp(
+  `${NOTE}(?:inclusive(?:ly)?|included|including (?:both|the (?:ends|limits|bounds))|(?<=both (?:\\p{L}+ )?)(?:allowed|accepted|count(?:ed)?))\\b\\)?`,
+  'iu',
+);
 const EXCLUDED = new RegExp(
   `${NOTE}(?:exclusive(?:ly)?(?! of)|excluded|not included|neither included|excluding both)\\b\\)?`,
   'iu',

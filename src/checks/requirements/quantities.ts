@@ -95,6 +95,8 @@ const NUMBER = new RegExp(
   'giu',
 );
 const UNIT_AFTER = /^[ \u00A0-]?(%|per cent\b|\p{Sc}|°?\p{L}+)/u;
+/** What is counted, after its adjective: "three wrong codes". */
+const COUNTED_AFTER = /^ \p{L}{3,} (?!less\b)(\p{L}{3,}s)\b/u;
 const NOT_A_UNIT = /^(?:or|and|to|through|thru|at|of|in|on|is|are|but|inclusive|exclusive|onwards?|upwards?)$/;
 
 function valueOfWords(words: string): number {
@@ -124,7 +126,11 @@ export function quantitiesIn(sentence: string): Quantity[] {
     if (start < (quantities.at(-1)?.end ?? 0)) continue;
     const { sign, currency, digits, suffix, words } = groups!;
     const read = digits ? valueOfDigits(digits, suffix) : { value: valueOfWords(words!) };
-    const [after = '', word = ''] = currency ? [] : (UNIT_AFTER.exec(sentence.slice(start + text.length)) ?? []);
+    const rest = sentence.slice(start + text.length);
+    const next = currency ? undefined : UNIT_AFTER.exec(rest);
+    const isAdjective =
+      next && !/[s%]$/i.test(next[1]!) && !measureNamed(next[1]!.toLowerCase()) && !NOT_A_UNIT.test(next[1]!);
+    const [after = '', word = ''] = (isAdjective && COUNTED_AFTER.exec(rest)) || next || [];
     const named = word.toLowerCase().replace('per cent', '%');
     const unit = currency || /\p{Sc}/u.test(named) ? '$' : NOT_A_UNIT.test(named) ? '' : named;
     const end = start + text.length + (unit ? after.length : 0);

@@ -35,6 +35,8 @@ test.each([
   ['Accounts with 10k+ followers are checked.', '>=10000'],
   ['Loans over 1.5 million need the board.', '>1500000'],
   ['Over 5 kg and under 20 kg goes by van.', '>5 <20'],
+  ['Under-18s need a guardian.', '<18'],
+  ['Between 1 and 5 stars, both ends allowed.', '>=1 <=5'],
   ['At least 8 and at most 64 characters.', '>=8 <=64'],
   ['Orders of 100 € or more get 10% off.', '>=100'],
 ])('"%s" states %s', (sentence, limits) => {

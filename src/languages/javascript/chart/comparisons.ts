@@ -1,13 +1,14 @@
 import type { Node } from 'oxc-parser';
 import type { Comparison } from '../../../model/chart.ts';
 import type { Path } from '../paths.ts';
-import { bare, tokenAfter, type NodeOf } from '../syntax.ts';
+import { bare, boundNames, tokenAfter, type NodeOf } from '../syntax.ts';
 import type { Evaluator } from './constants.ts';
 import type { Module } from './modules.ts';
 
 const SHIFTED: Record<string, string> = { '<': '<=', '<=': '<', '>': '>=', '>=': '>' };
 const ASKS_FOR_ROOM =
   /full$|has_?(room|space|capacity|slot)|(can|may|should|allows?)_?(add|attach|invite|retry|join|borrow|create|enrol|upload|take|accept)|another|_?more$|exhausted|reached|at_?(limit|capacity)/i;
+const NO_COUNT = /\bage|Age|score|level|rating/;
 const INDEX = /^(?:[ijk]|idx|index|\w+Index)$/;
 
 export function isOrdering(node: Node): node is NodeOf<'BinaryExpression'> {
@@ -55,7 +56,7 @@ export function comparisonAt(
   return {
     constants: found.constants,
     equalGoesWith,
-    oneShort: loops ? 'perhaps' : found.subject && oneShort(path, bare(found.subject), text),
+    oneShort: loops ? 'index' : found.subject && oneShort(path, bare(found.subject), text),
     shifted: {
       file,
       start,
@@ -79,6 +80,9 @@ function oneShort({ node, owner, symbol }: Path, subject: Node, text: string): C
   const counted = code.replace(/\.(?:length|size)$/, '').replace(/[^\w\s]/g, '\\$&');
   const grows = String.raw`(?<![\w$.])${counted}(?:\.(?:push|unshift|add|set|concat)\(|\+\+| ?\+=? ?1\b)|\+\+${counted}(?![\w$.])|\[\.\.\.${counted},|, ?\.\.\.${counted}\]`;
   if (new RegExp(grows).test(later)) return 'before-adding';
-  const inserts = /\.(?:length|size)$|count/i.test(code) && /\.(?:push|add|insert|create|save)\(/.test(later);
-  return inserts || INDEX.test(code) || ASKS_FOR_ROOM.test(symbol) ? 'perhaps' : undefined;
+  if (INDEX.test(code)) return 'index';
+  const isHandedIn = owner?.node.params.flatMap(boundNames).includes(code.split('.')[0]!);
+  const inserts =
+    !isHandedIn && /\.(?:length|size)$|count/i.test(code) && /\.(?:push|add|insert|create|save)\(/.test(later);
+  return inserts || (ASKS_FOR_ROOM.test(symbol) && !NO_COUNT.test(code)) ? 'perhaps' : undefined;
 }

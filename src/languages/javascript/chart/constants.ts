@@ -53,7 +53,7 @@ export function evaluator(open: OpenImport) {
     const link = module.imports.get(name);
     if (!binding) return link && imported(module, link);
     if (module.assigned.has(name)) return undefined;
-    const value = follow(module, binding.value?.node);
+    const value = follow(module, binding.value);
     return binding.key === undefined ? value : member(value, binding.key);
   }
 

@@ -32,7 +32,7 @@ export function exportedFunctions(module: Module, { definitionOf }: Evaluator): 
     }
   };
   for (const exported of module.exports.values()) {
-    if (typeof exported === 'string') take(bindingAt(module, exported, -1)?.value?.node);
+    if (typeof exported === 'string') take(bindingAt(module, exported, -1)?.value);
     else if ('type' in exported) take(exported);
   }
   return [...found].flatMap((node): Landmark[] => {
@@ -58,7 +58,7 @@ export function effectsIn(module: Module): Landmark[] {
 function sortOf(module: Module, name: string, { node }: Path): string | undefined {
   const root = name.split('.')[0]!;
   const binding = bindingAt(module, root, node.start);
-  const value = binding?.value?.node;
+  const value = binding?.value;
   const from = binding
     ? value && requiredBy(value.type === 'MemberExpression' ? value.object : value)
     : module.imports.get(root)?.from;

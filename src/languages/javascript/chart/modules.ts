@@ -16,7 +16,7 @@ export interface Imported {
 /** A name that is declared in `scope`. Without `value` nothing is known about it. */
 export interface Binding {
   scope: Node;
-  value?: Path;
+  value?: Node | null | undefined;
   /** For a name taken from an object by destructuring, its key. */
   key?: string | undefined;
 }
@@ -83,7 +83,11 @@ export function parseModule(source: Source): Module | undefined {
     assigned: new Map(),
   };
   for (const { paths } of trees) for (const found of paths) module.pathOf.set(found.node, found);
-  for (const { program, paths } of trees) {
+  for (const { program, paths, unvisited } of trees) {
+    for (const node of [...unvisited, ...paths.map((found) => found.node)]) {
+      const required = requiredBy(node);
+      if (required) module.specifiers.push(required);
+    }
     for (const statement of program.body) noteLinks(module, statement);
     for (const found of paths) noteNames(module, found);
   }
@@ -124,8 +128,7 @@ function noteNames(module: Module, found: Path): void {
   const add = <Item>(map: Map<string, Item[]>, name: string, item: Item) =>
     map.set(name, [...(map.get(name) ?? []), item]);
   const bind = (pattern: Node, scope: Node, given?: Node | null, key?: string): void => {
-    if (pattern.type === 'Identifier')
-      add(module.bindings, pattern.name, { scope, key, ...(given && { value: module.pathOf.get(given) }) });
+    if (pattern.type === 'Identifier') add(module.bindings, pattern.name, { scope, key, value: given });
     else if (pattern.type === 'AssignmentPattern') bind(pattern.left, scope, pattern.right);
     else if (pattern.type === 'ObjectPattern' && key === undefined) {
       for (const property of pattern.properties) {
@@ -135,8 +138,6 @@ function noteNames(module: Module, found: Path): void {
     } else for (const name of boundNames(pattern)) add(module.bindings, name, { scope });
   };
 
-  const required = requiredBy(node);
-  if (required) module.specifiers.push(required);
   if (node.type === 'VariableDeclarator') bind(node.id, scopeOf(found.parent), node.init);
   if (isFunction(node)) for (const parameter of node.params) bind(parameter, node);
   if (

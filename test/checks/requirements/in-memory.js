@@ -1,0 +1,8 @@
+import { codebaseOf } from '../../../src/checks/requirements/codebase.ts';
+import { charter } from '../../../src/languages/javascript/chart/charter.ts';
+
+export function codebaseFrom(files) {
+  const read = (file) => files[file];
+  const javascript = charter(read);
+  return codebaseOf(read, () => javascript);
+}
