@@ -1,5 +1,8 @@
 export { audit } from './app/audit.ts';
 export { explain } from './app/explain.ts';
+export { gate } from './app/gate.ts';
+export { init } from './app/init/init.ts';
+export { report } from './app/report.ts';
 export { releaseCheck } from './app/requirements/release-check.ts';
 export { status } from './app/requirements/status.ts';
 export { verify } from './app/requirements/verify.ts';
@@ -9,6 +12,9 @@ export { Problem } from './model/problem.ts';
 
 export type { AuditOptions } from './app/audit.ts';
 export type { Config } from './app/config/schema.ts';
+export type { Gate, GateOptions } from './app/gate.ts';
+export type { Init, InitOptions } from './app/init/init.ts';
+export type { Report, ReportOptions } from './app/report.ts';
 export type { ProjectOptions } from './app/open.ts';
 export type { Release } from './app/requirements/release-check.ts';
 export type { LedgerStatus } from './app/requirements/status.ts';

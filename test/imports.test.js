@@ -9,7 +9,8 @@ const SOURCE = path.resolve(import.meta.dirname, '../src');
 const ALLOWED = {
   'cli.ts': ['cli'],
   'index.ts': ['app', 'checks', 'reports', 'model'],
-  cli: ['app', 'checks', 'reports', 'model', 'host'],
+  cli: ['mcp', 'app', 'checks', 'reports', 'model', 'host'],
+  mcp: ['index.ts', 'app', 'reports', 'model'],
   app: ['checks', 'reports', 'engine', 'languages', 'runners', 'model', 'host'],
   reports: ['checks', 'engine', 'model'],
   checks: ['engine', 'model', 'host'],

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ACCEPTED_FILE, type Accepted, parseAccepted } from '../checks/audit/accepted.ts';
 import { type Exception, lineWith } from '../checks/audit/exceptions.ts';
+import { asksLess, tiersOf } from '../checks/gate/tiers.ts';
 import type { Target } from '../engine/job.ts';
 import { Problem } from '../model/problem.ts';
 import type { Change } from './audit-change.ts';
@@ -92,6 +93,9 @@ function relaxations(before: Config, now: Config, filesUnder: (config: Config) =
         return told(families && key === familiesKey, `leaves out ${families}`);
       case 'breakAt':
         return told(Object.entries(floors(before)).some(([scope, floor]) => (floors(now)[scope] ?? 0) < floor));
+      case 'gates':
+      case 'minCoverage':
+        return told([...tiersOf(before).keys()].some((tier) => asksLess(tier, { ...before, [key]: now[key] }, before)));
       case 'typecheck':
         return told(now.typecheck);
       default:

@@ -3,6 +3,7 @@ import { Problem } from '../model/problem.ts';
 import type { Notice, Progress } from '../model/result.ts';
 import { type AuditParts, type AuditSummary, concludeAudit } from '../reports/audit-summary.ts';
 import { locate, type Place } from './detect/workspace.ts';
+import { remember } from './last.ts';
 import type { ProjectOptions } from './open.ts';
 
 export interface AuditOptions extends ProjectOptions {
@@ -34,8 +35,8 @@ export async function audit(options: AuditOptions = {}): Promise<AuditSummary> {
   const notices: Notice[] = [];
   let base: Base | undefined;
   let parts: AuditParts = {};
+  const place = locate(options.cwd ?? process.cwd());
   try {
-    const place = locate(options.cwd ?? process.cwd());
     const repository = new Repository(place.folder);
     base = repository.baseOf(options.since, (notice) => notices.push(notice));
     const differences = repository.differencesFrom(base);
@@ -45,7 +46,8 @@ export async function audit(options: AuditOptions = {}): Promise<AuditSummary> {
     parts = { obstacle: { message: error.message, remedy: error.remedy } };
   }
   notices.push(...(parts.notices ?? []));
-  return concludeAudit({ ...parts, base, notices, milliseconds: performance.now() - began });
+  const summary = concludeAudit({ ...parts, base, notices, milliseconds: performance.now() - began });
+  return remember(place.folder, { command: 'audit', summary });
 }
 
 /** The parser and the engine are loaded only when there is work for them. */

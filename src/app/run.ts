@@ -2,14 +2,17 @@ import os from 'node:os';
 import { decide, type Threshold } from '../checks/survivors/outcome.ts';
 import type { Job } from '../engine/job.ts';
 import { mutationRun } from '../engine/run.ts';
+import type { Shard } from '../engine/shards.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice, Progress, RunResult } from '../model/result.ts';
 import { mutationReport } from '../reports/mutation-report.ts';
 import { summarise, type RunSummary } from '../reports/summary.ts';
 import type { Config } from './config/schema.ts';
 import { familiesNamed } from './languages.ts';
+import { remember } from './last.ts';
 import { openProject, type OpenProject, type ProjectOptions } from './open.ts';
 import { REPORT_FILE, writeOutput } from './output.ts';
+import { runShard } from './shards.ts';
 import { parseSelector } from './sources/paths.ts';
 import { chooseTargets } from './sources/targets.ts';
 import { version } from './version.ts';
@@ -29,6 +32,8 @@ export interface RunOptions extends ProjectOptions {
   cache?: boolean;
   /** `false` leaves out the search for why each mutant survived. */
   causes?: boolean;
+  /** Judge only this part of the mutants, and leave the verdict to `report`. */
+  shard?: Shard;
   onProgress?(progress: Progress): void;
   /** Hears, before any test runs, what detection has to say. The result repeats it. */
   onNotice?(notice: Notice): void;
@@ -37,6 +42,8 @@ export interface RunOptions extends ProjectOptions {
 export interface Run extends RunSummary {
   /** Every mutant and every test. */
   result: RunResult;
+  /** Present if this is only a part of a run. `file` is what `report` joins. */
+  shard?: Shard & { file: string };
 }
 
 /** Mutates the project, writes `.redcheck/report.json` and returns what survived. Rejects with a `Problem` on bad input. */
@@ -51,13 +58,29 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   const thresholds = thresholdsOf(options, opened);
   for (const notice of notices) options.onNotice?.(notice);
 
-  const ran = await mutationRun({ ...meansOf(opened, options), targets });
-  requireMutants(ran);
+  const job = { ...meansOf(opened, options), targets };
+  if (options.shard) return runShard(job, options.shard, opened, options);
+  return conclude(await mutationRun(job), opened, options, thresholds);
+}
 
-  const result = { ...ran, notices: [...notices, ...ran.notices, ...saveReport(ran, options, opened)] };
+/** What needs no runner, so that shards can be joined where the tests cannot run. */
+type Settled = Omit<OpenProject, 'project'>;
+
+/** Judges a whole run, made here or joined from shards, and saves its reports. */
+export function conclude(
+  ran: RunResult,
+  settled: Settled,
+  options: RunOptions,
+  thresholds = thresholdsOf(options, settled),
+): Run {
+  requireMutants(ran);
+  const result = { ...ran, notices: [...settled.notices, ...ran.notices, ...saveReport(ran, options, settled)] };
   // A run of some paths need not reach the files of every threshold.
-  const inScope = thresholds.filter(({ covers }) => !typed || result.mutants.some(({ file }) => covers(file)));
-  return { ...summarise(result, decide(result, inScope)), result };
+  const inScope = thresholds.filter(
+    ({ covers }) => !options.paths?.length || result.mutants.some(({ file }) => covers(file)),
+  );
+  const summary = summarise(result, decide(result, inScope));
+  return { ...remember(settled.place.folder, { command: 'run', summary }), result };
 }
 
 export function familiesOf({ mutators = 'all', excludeMutators = [] }: Config): Set<string> {
@@ -91,7 +114,7 @@ export function checkNumbers({ concurrency = 1, breakAt = 0 }: RunOptions): void
   }
 }
 
-function thresholdsOf(options: RunOptions, { config: { breakAt }, place }: OpenProject): Threshold[] {
+function thresholdsOf(options: RunOptions, { config: { breakAt }, place }: Settled): Threshold[] {
   const overall = options.breakAt ?? (typeof breakAt === 'number' ? breakAt : undefined);
   const scoped = Object.entries(typeof breakAt === 'object' ? breakAt : {}).map(([scope, minimum]) => {
     const { matches, excludes } = parseSelector(scope, place.folder, place);
@@ -121,7 +144,7 @@ function requireMutants({ mutants, skipped }: RunResult): void {
 function saveReport(
   result: RunResult,
   { runner, command, build }: RunOptions,
-  { place, colourBands }: OpenProject,
+  { place, colourBands }: Settled,
 ): Notice[] {
   const text = JSON.stringify(mutationReport(result, { version, colourBands, config: { runner, command, build } }));
   try {

@@ -10,6 +10,7 @@ import type { Notice } from '../model/result.ts';
 import type { Place } from './detect/workspace.ts';
 import { isFile, isWithin } from './files.ts';
 import { languageOf } from './languages.ts';
+import { remember } from './last.ts';
 import { openProject, type ProjectOptions } from './open.ts';
 import { silentBoundariesIn } from './requirements/silent-boundaries.ts';
 import { checkNumbers, type RunOptions } from './run.ts';
@@ -70,13 +71,14 @@ export async function tests(options: TestsOptions = {}): Promise<Tests> {
   const counts = { proven: 0, weak: 0, hollow: 0, unjudged: 0 };
   for (const { verdict } of result.tests) counts[verdict] += 1;
   const obstacle = obstacleTo(result);
-  return {
+  const summary: Tests = {
     verdict: obstacle ? 'UNJUDGED' : 'PASS',
     obstacle,
     counts,
     ...result,
     notices: [...notices, ...result.notices],
   };
+  return remember(place.folder, { command: 'tests', summary });
 }
 
 /** The choice of targets, and with it the test code: what the runners name, and helpers that are not targets. */

@@ -2,13 +2,18 @@ import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import { version } from '../app/version.ts';
 import { Problem } from '../model/problem.ts';
-import { noticeLines } from '../reports/text.ts';
+import { asJson, noticeLines } from '../reports/text.ts';
 import type { Work } from './answer.ts';
 import { auditCommand } from './audit.ts';
 import { explainCommand } from './explain.ts';
+import { gateCommand } from './gate.ts';
+import { hookCommand } from './hook.ts';
+import { initCommand } from './init.ts';
+import { mcpCommand } from './mcp.ts';
+import { reportCommand } from './report.ts';
 import { demoCommand, releaseCheckCommand, statusCommand, verifyCommand } from './requirements.ts';
 import { runCommand } from './run.ts';
-import { displayOf, ignoreClosedReader } from './screen.ts';
+import { displayOf, forLog, ignoreClosedReader, isOnGitHub } from './screen.ts';
 import { testsCommand } from './tests.ts';
 
 const SUBCOMMANDS = [
@@ -19,7 +24,12 @@ const SUBCOMMANDS = [
   verifyCommand,
   statusCommand,
   releaseCheckCommand,
+  gateCommand,
+  reportCommand,
+  initCommand,
   demoCommand,
+  mcpCommand,
+  hookCommand,
 ];
 const EXIT_CODES = { PASS: 0, FAIL: 1, usage: 2, UNJUDGED: 3, unjudged: 3 };
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -30,6 +40,7 @@ Examples:
   redcheck src/cart.ts:10-40    mutate some lines
   redcheck --break-at 80        fail below a score of 80%
   redcheck tests                say which tests can fail
+  redcheck audit                pass or fail the present change
   redcheck help run             list the options of a run
 
 Exit codes: 0 passed, 1 a check failed, 2 bad usage or configuration, 3 could not judge.`;
@@ -43,23 +54,30 @@ export async function main(args: string[]): Promise<number> {
   for (const name of STOP_SIGNALS) process.on(name, () => stop.abort(name));
 
   try {
-    const answer = await parse(args)?.(stop.signal);
+    const chosen = parse(args);
+    const answer = await chosen?.work(stop.signal);
     stop.signal.throwIfAborted();
-    if (!answer) return EXIT_CODES.PASS;
-    process.stdout.write(json ? asJson(answer.data) : answer.text(displayOf(process.stdout)));
+    if (!chosen || !answer) return EXIT_CODES.PASS;
+    const text = json ? asJson(answer.data) : answer.text(displayOf(process.stdout));
+    const isDocument = json || answer.isDocument;
+    process.stdout.write(isDocument ? text : forLog(text));
+    if (isOnGitHub()) {
+      const result = answer.joined ?? { command: chosen.command, summary: answer.data };
+      (await import('./github.ts')).tellGitHub(result, isDocument ? process.stderr : process.stdout);
+    }
     return EXIT_CODES[answer.verdict];
   } catch (error) {
     if (stop.signal.aborted) return 128 + constants.signals[stop.signal.reason as NodeJS.Signals];
-    const { kind, message, remedy } = error instanceof Problem ? error : internalProblem(error);
+    const { kind, message, remedy } = Problem.from(error);
     if (json) process.stdout.write(asJson({ error: { kind, message, remedy } }));
     const label = displayOf(process.stderr).colours.red('redcheck:');
-    process.stderr.write(`${noticeLines({ message, remedy }, label).join('\n')}\n`);
+    process.stderr.write(forLog(`${noticeLines({ message, remedy }, label).join('\n')}\n`));
     return EXIT_CODES[kind];
   }
 }
 
 /** Returns nothing if the help or the version was asked for, and has been printed. */
-function parse(args: string[]): Work | undefined {
+function parse(args: string[]): { command: string; work: Work } | undefined {
   const program = new Command('redcheck')
     .description('Breaks your code on purpose and shows which tests notice.')
     .version(version)
@@ -68,27 +86,16 @@ function parse(args: string[]): Work | undefined {
     .exitOverride();
   let chosen: Work | undefined;
   for (const add of SUBCOMMANDS) add(program, (work) => (chosen = work));
+  let command = '';
+  program.hook('preAction', (_, action) => void (command = action.name()));
   try {
     program.parse(args, { from: 'user' });
-    return chosen;
+    return chosen && { command, work: chosen };
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return undefined;
     const cause = error.code === 'commander.help' ? 'there is no such command' : error.message.replace(/^error: /, '');
-    const command = program.commands.find((known) => known.name() === args[0])?.name() ?? 'run';
-    throw new Problem('usage', cause, `\`redcheck help ${command}\` lists the options.`);
+    const named = program.commands.find((known) => known.name() === args[0])?.name() ?? 'run';
+    throw new Problem('usage', cause, `\`redcheck help ${named}\` lists the options.`);
   }
-}
-
-function internalProblem(error: unknown): Problem {
-  const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
-  return new Problem(
-    'unjudged',
-    `Stopped by an unexpected error.\n${detail}`,
-    'If the cause is not in your project, please report it as a bug.',
-  );
-}
-
-function asJson(data: unknown): string {
-  return `${JSON.stringify(data, null, 2)}\n`;
 }

@@ -32,3 +32,9 @@ export function list(value: string): string[] {
   if (items.length === 0) throw new InvalidArgumentError('Give at least one name.');
   return items;
 }
+
+export function shard(value: string): { index: number; count: number } {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(value.trim()) ?? [];
+  if (!count) throw new InvalidArgumentError('Give a part and the number of parts, such as 2/4.');
+  return { index: Number(index), count: Number(count) };
+}

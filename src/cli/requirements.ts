@@ -3,6 +3,7 @@ import type { JudgeOptions, VerifyOptions } from '../app/requirements/verify.ts'
 import type { Subcommand } from './answer.ts';
 import { withProjectOptions, workers } from './options.ts';
 import { displayOf } from './screen.ts';
+import { withProgress } from './with-progress.ts';
 
 const reports = () => import('../reports/requirements.ts');
 
@@ -10,14 +11,6 @@ const withRunOptions = (command: Command) =>
   withProjectOptions(
     command.option('--concurrency <n>', 'the number of workers (default: one for each core)', workers),
   );
-
-async function withProgress<Result>(
-  work: (onProgress: JudgeOptions['onProgress']) => Promise<Result>,
-): Promise<Result> {
-  const { StatusLine } = await import('./status-line.ts');
-  const line = new StatusLine(process.stderr);
-  return work((progress) => line.show(progress)).finally(() => line.close());
-}
 
 export const verifyCommand: Subcommand = (program, choose) => {
   const command = program

@@ -1,6 +1,6 @@
 import type { RunOptions } from '../app/run.ts';
 import type { Subcommand } from './answer.ts';
-import { list, percentage, withProjectOptions, workers } from './options.ts';
+import { list, percentage, shard, withProjectOptions, workers } from './options.ts';
 
 export const runCommand: Subcommand = (program, choose) => {
   const command = program
@@ -11,6 +11,7 @@ export const runCommand: Subcommand = (program, choose) => {
     .option('--concurrency <n>', 'the number of workers (default: one for each core)', workers)
     .option('--break-at <score>', 'exit 1 if the score is below this percentage', percentage)
     .option('--typecheck', 'count no mutant as a gap if TypeScript rejects it')
+    .option('--shard <k/n>', 'judge only part k of n; `redcheck report` joins the parts', shard)
     .option('--all', 'list every finding and file, not only the first')
     .option('--no-causes', 'do not look for why each mutant survived')
     .option('--no-cache', 'ignore earlier results');

@@ -1,4 +1,4 @@
-import { display, type Display } from '../reports/text.ts';
+import { display, type Display, withoutCommands } from '../reports/text.ts';
 
 /** Text is plain when it is piped or under NO_COLOR, unless FORCE_COLOR asks otherwise. */
 export function displayOf(stream: NodeJS.WriteStream): Display {
@@ -14,3 +14,8 @@ export function ignoreClosedReader(stream: NodeJS.WriteStream): void {
     if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
   });
 }
+
+export const isOnGitHub = () => process.env.GITHUB_ACTIONS === 'true';
+
+/** Text that holds the user's words, and gives the log's reader no orders. */
+export const forLog = (text: string) => (isOnGitHub() ? withoutCommands(text) : text);

@@ -34,7 +34,7 @@ function start(folder: string, args: string[], input?: string) {
 }
 
 /** Nothing if git says no. */
-function ask(folder: string, ...args: string[]): string | undefined {
+export function ask(folder: string, ...args: string[]): string | undefined {
   const { status, stdout } = start(folder, args);
   return status === 0 ? stdout.toString().trimEnd() : undefined;
 }

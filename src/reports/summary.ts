@@ -94,11 +94,7 @@ export function summarise(result: RunResult, decision: Decision): RunSummary {
     files: [...groupBy(mutants, ({ file }) => file)].map(([file, ofFile]) => ({ file, ...tally(ofFile) })),
     total: tally(mutants),
     testCount: tests.filter(({ state }) => state === 'passing').length,
-    redTests: tests.flatMap((test) =>
-      test.state === 'failing' || test.state === 'flaky'
-        ? { ...testName(test), state: test.state, message: test.message }
-        : [],
-    ),
+    redTests: redTestsOf(tests),
     brokenFiles,
     unjudged: mutants
       .filter(({ status }) => status === 'RuntimeError')
@@ -107,6 +103,14 @@ export function summarise(result: RunResult, decision: Decision): RunSummary {
     notices,
     milliseconds,
   };
+}
+
+export function redTestsOf(tests: Test[]): RunSummary['redTests'] {
+  return tests.flatMap((test) =>
+    test.state === 'failing' || test.state === 'flaky'
+      ? { ...testName(test), state: test.state, message: test.message }
+      : [],
+  );
 }
 
 export function testName({ file, line, titles }: Test): TestName {

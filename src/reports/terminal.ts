@@ -45,7 +45,7 @@ export function terminalReport(summary: RunSummary, display: Display, all = fals
   ]);
 }
 
-function headline({ findings, total, files, testCount, milliseconds }: RunSummary): string {
+export function headline({ findings, total, files, testCount, milliseconds }: RunSummary): string {
   const survivors = total.survived + total.unreached;
   const judged = total.killed + total.timedOut + survivors;
   const found =
@@ -126,18 +126,26 @@ function leftOut(summary: RunSummary, { colours, width }: Display, limits: Limit
   ];
 }
 
-function table({ files, total }: RunSummary, colours: Colours, limits: Limits): string[] {
-  if (files.length === 0) return [];
+/** A heading, a row for each file with the worst first, and the total. */
+export function scoreRows({ files, total }: RunSummary): string[][] {
   const cells = (name: string, { killed, timedOut, survived, unreached, score }: Tally) => [
     name,
     ...[killed, timedOut, survived, unreached].map(String),
     percent(score),
   ];
   const worstFirst = files.toSorted((a, b) => b.survived + b.unreached - a.survived - a.unreached);
-  const shown = worstFirst.slice(0, limits.files);
-  const head = ['File', 'Killed', 'Timeout', 'Survived', 'Unreached', 'Score'];
-  const body = shown.map((row) => cells(harmless(row.file), row));
-  const foot = cells(`All ${count(files.length, 'file')}`, total);
+  return [
+    ['File', 'Killed', 'Timeout', 'Survived', 'Unreached', 'Score'],
+    ...worstFirst.map((row) => cells(harmless(row.file), row)),
+    cells(`All ${count(files.length, 'file')}`, total),
+  ];
+}
+
+function table(summary: RunSummary, colours: Colours, limits: Limits): string[] {
+  const { files } = summary;
+  if (files.length === 0) return [];
+  const rows = scoreRows(summary);
+  const [head, body, foot] = [rows[0]!, rows.slice(1, -1).slice(0, limits.files), rows.at(-1)!];
   const widths = head.map((_, column) =>
     [head, ...body, foot].reduce((most, row) => Math.max(most, row[column]!.length), 0),
   );
@@ -172,7 +180,7 @@ function scoreLines({ total }: RunSummary, colours: Colours): string[] {
   ];
 }
 
-function thresholdLine({ scope, minimum, score, verdict }: ThresholdResult, colours: Colours): string {
+export function thresholdLine({ scope, minimum, score, verdict }: ThresholdResult, colours: Colours): string {
   const paint = { PASS: colours.green, FAIL: colours.red, UNJUDGED: colours.yellow }[verdict];
   return `${colours.bold(paint(verdict))}  ${scope ? harmless(scope) : 'The run'} scores ${percent(score)} and needs ${minimum}%.`;
 }

@@ -101,3 +101,13 @@ export function diffLines({ removed, added }: Diff, { colours, width }: Display,
     ).map((line) => paint(`${sign} ${line}`));
   return [...side(removed, '-', colours.red), ...side(added, '+', colours.green)];
 }
+
+/** GitHub obeys a log line that starts with `::` or holds `##[`. A zero-width space leaves the text as it looks. */
+export function withoutCommands(text: string): string {
+  return text.replace(/^([^\S\n]*:)(?=:)|(##)(?=\[)/gm, '$1$2\u200B');
+}
+
+/** `##[` can only be in a string, where an escape means the same and is no command in a log. */
+export function asJson(data: unknown): string {
+  return `${JSON.stringify(data, null, 2).replaceAll('##[', String.raw`##\u005b`)}\n`;
+}

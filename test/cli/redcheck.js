@@ -27,7 +27,7 @@ export function ageProject(files = {}) {
 export function start(cwd, args, env = {}) {
   const child = spawn(process.execPath, [CLI, ...args], {
     cwd,
-    env: { ...process.env, FORCE_COLOR: undefined, ...env },
+    env: { ...process.env, FORCE_COLOR: undefined, GITHUB_ACTIONS: undefined, ...env },
   });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'])

@@ -11,7 +11,7 @@ export interface Loaded {
   notices: Notice[];
 }
 
-const CONFIG_FILE = 'redcheck.config.json';
+export const CONFIG_FILE = 'redcheck.config.json';
 const STRYKER_FILE = /^\.?stryker\.conf(ig)?\.(json|[cm]?js)$/;
 
 export const isConfigFile = (file: string) => file === CONFIG_FILE || STRYKER_FILE.test(file);

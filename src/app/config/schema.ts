@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CHECKS } from '../../checks/gate/tiers.ts';
 import { Problem } from '../../model/problem.ts';
 import { didYouMean } from '../suggestion.ts';
 
@@ -10,6 +11,8 @@ const MUTATORS = 'must be "all", "stryker" or a list of family names';
 const BREAK_AT = 'must be a number from 0 to 100, or an object that gives such a number for each glob';
 const CONCURRENCY = 'must be a whole number, 1 or more';
 const BUILD = 'must be a shell command or false';
+const GATES = `must give each tier a list of steps: ${CHECKS.join(', ')} or { "command": "..." }`;
+const step = z.union([z.enum(CHECKS), z.strictObject({ command: text(GATES) })], { error: GATES });
 
 const schema = z
   .strictObject(
@@ -51,6 +54,13 @@ const schema = z
         .union([percent(BREAK_AT), z.record(z.string().min(1), percent(BREAK_AT))], { error: BREAK_AT })
         .optional()
         .describe('The score below which the run fails: one number, or one for each path or glob.'),
+      minCoverage: percent('must be a number from 0 to 100')
+        .optional()
+        .describe("The percentage of statements that the tests must reach in a gate's coverage step."),
+      gates: z
+        .record(z.string().min(1), z.array(step, { error: GATES }).min(1, { error: GATES }), { error: GATES })
+        .optional()
+        .describe('The steps of each tier, in place of the usual ones. They run the cheapest first.'),
     },
     { error: 'must be an object, such as { "mutate": ["src"] }' },
   )

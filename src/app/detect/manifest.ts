@@ -4,6 +4,7 @@ import { readJson } from '../files.ts';
 /** The parts of a package.json that detection reads. */
 export interface Manifest {
   name?: string;
+  packageManager?: string;
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;

@@ -1,6 +1,7 @@
 import type { Judgement } from '../../checks/requirements/judgement.ts';
 import { blockersOf, type Blocker } from '../../checks/requirements/release.ts';
 import type { Notice } from '../../model/result.ts';
+import { remember } from '../last.ts';
 import { openProject } from '../open.ts';
 import { openBooks } from './books.ts';
 import { readReceipts } from './receipts.ts';
@@ -15,7 +16,7 @@ export interface Release {
   milliseconds: number;
 }
 
-/** Runs every control again, and requires a current receipt that says the same. It writes nothing. */
+/** Runs every control again, and requires a current receipt that says the same. It writes no receipt. */
 export async function releaseCheck(options: JudgeOptions = {}): Promise<Release> {
   const began = performance.now();
   const opened = await openProject(options);
@@ -24,11 +25,12 @@ export async function releaseCheck(options: JudgeOptions = {}): Promise<Release>
   const { results, notices } = await judgeRequirements(opened, books, books.ledger, options);
   const requirements = results.map(({ judgement }) => judgement);
   const reasons = blockersOf(requirements, recorded);
-  return {
+  const summary: Release = {
     verdict: reasons.length === 0 ? 'READY' : 'BLOCKED',
     reasons,
     requirements,
     notices,
     milliseconds: performance.now() - began,
   };
+  return remember(opened.place.folder, { command: 'release-check', summary });
 }

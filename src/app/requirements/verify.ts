@@ -10,6 +10,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
 import { isFile } from '../files.ts';
 import { familiesNamed } from '../languages.ts';
+import { remember } from '../last.ts';
 import { openProject, type OpenProject, type ProjectOptions } from '../open.ts';
 import { writeAtomically } from '../output.ts';
 import { checkNumbers, type RunOptions } from '../run.ts';
@@ -84,7 +85,8 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   const open = requirements.filter(({ state }) => state !== 'verified');
   const fails = open.some(({ state }) => state !== 'incomplete' && state !== 'uncontrolled');
   const verdict = fails ? 'FAIL' : open.length + overtaken.length > 0 ? 'UNJUDGED' : 'PASS';
-  return { verdict, requirements, notices, milliseconds: Date.now() - began };
+  const summary: Verification = { verdict, requirements, notices, milliseconds: Date.now() - began };
+  return remember(opened.place.folder, { command: 'verify', summary });
 }
 
 /** Writes the proposed controls into the ledger, and makes the results those of declared ones. */

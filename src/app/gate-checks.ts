@@ -1,0 +1,127 @@
+import { coverageOf, runBaseline, type Baseline } from '../checks/gate/reach.ts';
+import type { Finding } from '../checks/gate/steps.ts';
+import type { CheckName, Step } from '../checks/gate/tiers.ts';
+import type { Lab } from '../engine/lab.ts';
+import type { Copy } from '../host/scratch.ts';
+import { startShell } from '../host/shell.ts';
+import { redEntries } from '../reports/ci/bulletins.ts';
+import { bulletinOf, type Result } from '../reports/results.ts';
+import { redTestsOf } from '../reports/summary.ts';
+import { count, firstFew, indent, percent, place } from '../reports/text.ts';
+import { audit, type AuditOptions } from './audit.ts';
+import { scriptsOf } from './detect/manifest.ts';
+import { familiesNamed } from './languages.ts';
+import type { OpenProject } from './open.ts';
+import { hasLedger } from './requirements/ledger.ts';
+import { releaseCheck } from './requirements/release-check.ts';
+import { meansOf, run } from './run.ts';
+import { chooseTargets } from './sources/targets.ts';
+
+/** What the steps of one gate share. */
+export interface Context {
+  options: AuditOptions;
+  opened: OpenProject;
+  minCoverage: number;
+  lab: Lab;
+  /** The commands run in one copy, so that a lint sees what the build made. */
+  copy?: Copy;
+  baseline?: Promise<Baseline>;
+}
+
+type Check = (context: Context) => Promise<Finding<Result>>;
+
+const MOST_LISTED = 10;
+
+const CHECKS: Record<CheckName, Check> = {
+  build: script('build'),
+  lint: script('lint'),
+  typecheck: script('typecheck', 'type-check', 'check-types'),
+  tests: greenTests,
+  coverage,
+  audit: async ({ options }) => answered({ command: 'audit', summary: await audit(options) }),
+  async run({ options }) {
+    const { result: _, ...summary } = await run(options);
+    return answered({ command: 'run', summary });
+  },
+  async 'release-check'({ options, opened: { place, config } }) {
+    if (!hasLedger(place.folder, config.requirements)) return skipped('the project keeps no ledger of requirements');
+    return answered({ command: 'release-check', summary: await releaseCheck(options) });
+  },
+};
+
+export function checkStep(step: Step, context: Context): Promise<Finding<Result>> {
+  return typeof step === 'string' ? CHECKS[step](context) : shell(step.command, context);
+}
+
+const skipped = (message: string) => ({ verdict: 'SKIPPED', message }) as const;
+
+function answered(result: Result): Finding<Result> {
+  const { verdict, headline } = bulletinOf(result);
+  return { verdict, message: headline, result };
+}
+
+function script(...names: string[]): Check {
+  return async (context) => {
+    const name = names.find((candidate) => scriptsOf(context.opened.place.folder).has(candidate));
+    return name ? shell(`npm run ${name}`, context) : skipped(`package.json has no "${names[0]}" script`);
+  };
+}
+
+/** In a scratch copy, since a build writes files and a lint may correct them. */
+async function shell(line: string, context: Context): Promise<Finding<Result>> {
+  const { lab } = context;
+  const started = startShell((context.copy ??= lab.freshCopy()), lab.inCopy('.'), line);
+  const code = await started.ended;
+  lab.signal.throwIfAborted();
+  if (code === 0) return { verdict: 'PASS', message: line };
+  const ending = code === null ? 'was ended by a signal' : `exited with code ${code}`;
+  return { verdict: code === null ? 'UNJUDGED' : 'FAIL', message: `${line} ${ending}`, details: started.output() };
+}
+
+function baselineOf(context: Context): Promise<Baseline> {
+  const { options, opened } = context;
+  const scope = { paths: opened.config.mutate ?? [], typed: false, families: familiesNamed(['all']), onNotice() {} };
+  return (context.baseline ??= runBaseline({
+    ...meansOf(opened, options),
+    targets: chooseTargets(opened.place, scope),
+  }));
+}
+
+async function greenTests(context: Context): Promise<Finding<Result>> {
+  const { tests, brokenFiles, reach } = await baselineOf(context);
+  const red = redEntries({ redTests: redTestsOf(tests), brokenFiles }, 'error');
+  if (red.length > 0) {
+    const lines = firstFew(red, MOST_LISTED, (entry) => [
+      `${place(entry)}  ${entry.message}`,
+      ...indent(entry.details),
+    ]);
+    const question = 'One of these is wrong, the test or the code: which, and why?';
+    return { verdict: 'FAIL', message: `${count(red.length, 'red test')}`, details: [...lines, question].join('\n') };
+  }
+  const passing = tests.filter(({ state }) => state === 'passing').length;
+  if (passing > 0) return { verdict: 'PASS', message: `${count(passing, 'test')} passed` };
+  return reach
+    ? { verdict: 'UNJUDGED', message: 'no test ran' }
+    : { verdict: 'PASS', message: 'the test command passed' };
+}
+
+async function coverage(context: Context): Promise<Finding<Result>> {
+  const { reach } = await baselineOf(context);
+  if (!reach) return skipped('these tests leave no record of what they reach');
+  const share = coverageOf(reach);
+  const message = `the tests reach ${percent(share)} of the statements, and must reach ${context.minCoverage}%`;
+  if (share >= context.minCoverage) return { verdict: 'PASS', message };
+  const gaps = reach
+    .filter(({ reached, total }) => reached < total)
+    .sort((a, b) => b.total - b.reached - a.total + a.reached);
+  const lines = firstFew(
+    gaps,
+    MOST_LISTED,
+    (gap) => `${place(gap)}  ${gap.reached} of ${count(gap.total, 'statement')} reached`,
+  );
+  return {
+    verdict: 'FAIL',
+    message,
+    details: [...lines, 'Test these files. The floor is "minCoverage" in redcheck.config.json.'].join('\n'),
+  };
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import * as redcheck from '../index.ts';
+import type { Progress } from '../model/result.ts';
+import { PLAIN } from '../reports/ci/bulletin.ts';
+import { explanationReport } from '../reports/explanation.ts';
+import { statusReport } from '../reports/requirements.ts';
+import { type Result, textOf } from '../reports/results.ts';
+
+/** What every call is given besides its own arguments. */
+export interface Call {
+  cwd?: string;
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+export interface Tool {
+  description: string;
+  inputs: z.ZodRawShape;
+  /** It writes nothing outside `.redcheck/`. */
+  readOnly: boolean;
+  call(input: Call): Promise<{ data: object; text: string }>;
+}
+
+function tool<Shape extends z.ZodRawShape>(
+  description: string,
+  inputs: Shape,
+  call: (input: z.infer<z.ZodObject<Shape>> & Call) => ReturnType<Tool['call']>,
+): Tool {
+  return { description, inputs, readOnly: true, call: call as Tool['call'] };
+}
+
+const told = (result: Result) => ({ data: result.summary, text: textOf(result, PLAIN) });
+const words = (description: string) => z.array(z.string()).optional().describe(description);
+const since = z.string().optional().describe('The commit to compare with. The default is the default branch.');
+
+/** No tool takes a command to run, a threshold or an approval: the author of a change gets no vote on how it is judged. */
+export const TOOLS: Record<string, Tool> = {
+  audit: tool(
+    'Pass or fail the present change, uncommitted and untracked files included. Call it before saying that work is done.',
+    { since },
+    async (input) => told({ command: 'audit', summary: await redcheck.audit(input) }),
+  ),
+  run: tool(
+    'Mutate source code and list what could break with no test noticing, each with the next step. Name paths in a large project.',
+    { paths: words('Source files, folders, globs or file:10-40. The default is all product code.') },
+    async (input) => {
+      const { result: _, ...summary } = await redcheck.run(input);
+      return told({ command: 'run', summary });
+    },
+  ),
+  tests: tool(
+    'Say for each test whether it can fail: proven, weak or hollow, with the evidence.',
+    {
+      paths: words('Test files, folders, globs or file:10-40.'),
+      titles: words('Only tests whose title holds one of these.'),
+    },
+    async (input) => told({ command: 'tests', summary: await redcheck.tests(input) }),
+  ),
+  explain: tool(
+    'Show one mutant in full, and replay it as a real patch against the tests as they are now.',
+    { id: z.string().describe('The id that a finding shows in brackets.') },
+    async ({ id, ...input }) => {
+      const data = await redcheck.explain(id, input);
+      return { data, text: explanationReport(data, PLAIN) };
+    },
+  ),
+  gate: tool(
+    "Run a tier's checks, the cheapest first, up to the first failure. The commit tier is build, lint, tests, coverage and audit.",
+    { tier: z.string().describe('commit, integration, scheduled, release, or a tier from the configuration.'), since },
+    async ({ tier, ...input }) => told({ command: 'gate', summary: await redcheck.gate(tier, input) }),
+  ),
+  verify: {
+    ...tool(
+      "Show that each requirement's tests notice when it is broken, and write the receipts.",
+      { ids: words('Requirements of the ledger. The default is all.') },
+      async (input) => told({ command: 'verify', summary: await redcheck.verify(input) }),
+    ),
+    readOnly: false,
+  },
+  status: tool('List the requirements with their states, from the receipts. It runs no test.', {}, async (input) => {
+    const data = await redcheck.status(input);
+    return { data, text: statusReport(data, PLAIN) };
+  }),
+  release_check: tool("Run every requirement's controls again, and answer READY or BLOCKED.", {}, async (input) =>
+    told({ command: 'release-check', summary: await redcheck.releaseCheck(input) }),
+  ),
+  report: tool(
+    'Give the last result as Markdown, for a pull request, or as SARIF.',
+    { format: z.enum(['markdown', 'sarif']).optional() },
+    async (input) => {
+      const data = await redcheck.report(input);
+      return { data, text: data.document };
+    },
+  ),
+};

@@ -1,0 +1,52 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { joinShards, shareOf } from '../../src/engine/shards.ts';
+import { resultOf, testOf } from '../checks/results.js';
+
+const mutants = fc.uniqueArray(
+  fc.record({
+    id: fc.string({ minLength: 3 }),
+    file: fc.constantFrom('a.js', 'b.js'),
+    symbol: fc.constantFrom('', 'cheap', 'dear'),
+    switch: fc.constantFrom(undefined, { site: 1 }),
+    setAside: fc.constantFrom(undefined, 'noise'),
+  }),
+  { selector: ({ id }) => id, maxLength: 200, size: 'max' },
+);
+
+const sharesOf = (all, count) => Array.from({ length: count }, (_, index) => shareOf(all, { index: index + 1, count }));
+
+test('every mutant falls to one shard, whatever order a machine lists them in', () => {
+  fc.assert(
+    fc.property(mutants, fc.integer({ min: 1, max: 9 }), (all, count) => {
+      const idsOf = (some) => some.map(({ id }) => id).sort();
+      const shares = sharesOf(all, count);
+      expect(idsOf(shares.flat())).toEqual(idsOf(all));
+      expect(sharesOf(all.toReversed(), count).map(idsOf)).toEqual(shares.map(idsOf));
+    }),
+    { seed: 5 },
+  );
+});
+
+test('the shards differ by at most one in the real patches, and in the trials of each function, that they get', () => {
+  const isTrial = (mutant) => mutant.switch && !mutant.setAside;
+  const groups = [
+    (mutant) => !mutant.switch && !mutant.setAside,
+    (mutant) => isTrial(mutant) && mutant.file === 'a.js' && mutant.symbol === 'dear',
+    isTrial,
+  ];
+  fc.assert(
+    fc.property(mutants, fc.integer({ min: 2, max: 9 }), fc.constantFrom(...groups), (all, count, isInGroup) => {
+      const sizes = sharesOf(all, count).map((share) => share.filter(isInGroup).length);
+      expect(Math.max(...sizes) - Math.min(...sizes)).toBeLessThanOrEqual(1);
+    }),
+    { seed: 5 },
+  );
+});
+
+test('a test that is red in only one shard is flaky in the whole', () => {
+  const parts = ['passing', 'failing', 'passing'].map((state) =>
+    resultOf('', [], { tests: [testOf('t', state), testOf('u')] }),
+  );
+  expect(joinShards(parts, () => 0).tests.map(({ state }) => state)).toEqual(['flaky', 'passing']);
+});
