@@ -3,12 +3,13 @@ import { type Exception, newIgnoreComments, newlyAccepted } from '../checks/audi
 import { changedLines, onChangedLines, successorsOf } from '../checks/audit/operations.ts';
 import { declaresTests, writtenTests } from '../checks/audit/test-changes.ts';
 import { NoTests } from '../engine/preparation.ts';
+import type { Memory } from '../engine/reuse-memory.ts';
 import type { Mutant } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
 import { auditFindings } from '../reports/audit-findings.ts';
 import type { AuditParts } from '../reports/audit-summary.ts';
 import { Change } from './audit-change.ts';
-import { type Agenda, runAgenda } from './audit-run.ts';
+import { type Agenda, type Hearing, runAgenda } from './audit-run.ts';
 import { acceptedLists, type Settings, settingsOf } from './audit-settings.ts';
 import { threatsOf } from './audit-suspicion.ts';
 import type { AuditOptions, Subject } from './audit.ts';
@@ -16,13 +17,13 @@ import { languageOf } from './languages.ts';
 import { checkNumbers, familiesOf } from './run.ts';
 
 /** Reads the change, runs what it calls for, and says what was found. */
-export async function checkChange(subject: Subject, options: AuditOptions): Promise<AuditParts> {
+export async function checkChange(subject: Subject, options: AuditOptions, memory: Memory): Promise<AuditParts> {
   checkNumbers(options);
   const change = new Change(subject);
   try {
     const settings = await settingsOf(change, subject.place, options.approveExceptions === true);
     const { agenda, exceptions, lines } = readChange(change, subject, settings);
-    const parts = await judged(agenda, change, settings, options);
+    const parts = await judged(agenda, { change, settings, options, memory });
     const changed = { files: change.files.size, lines, tests: parts.changed?.tests ?? 0 };
     if (options.approveExceptions) return { ...parts, changed, approved: exceptions };
     return { ...parts, changed, findings: [...(parts.findings ?? []), ...exceptions] };
@@ -94,12 +95,12 @@ function mutantFinder(families: ReadonlySet<string>): (version: Version) => Muta
   };
 }
 
-async function judged(agenda: Agenda, change: Change, settings: Settings, options: AuditOptions): Promise<AuditParts> {
+async function judged(agenda: Agenda, hearing: Hearing): Promise<AuditParts> {
   try {
-    return auditFindings(await runAgenda(agenda, change, settings, options));
+    return auditFindings(await runAgenda(agenda, hearing));
   } catch (error) {
     if (!(error instanceof Problem) || error.kind === 'usage') throw error;
-    const lost = change.comparison.revisions.find(({ before, after }) => declaresTests(before) && !after);
+    const lost = hearing.change.comparison.revisions.find(({ before, after }) => declaresTests(before) && !after);
     if (!(error instanceof NoTests && lost)) return { obstacle: { message: error.message, remedy: error.remedy } };
     return {
       findings: [

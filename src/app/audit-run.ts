@@ -1,10 +1,11 @@
 import type { TestChoice } from '../checks/audit/test-changes.ts';
-import { type Catch, caughtBy } from '../checks/audit/weakening.ts';
+import { type Catch, caughtBy, type Suspicion } from '../checks/audit/weakening.ts';
 import { examineTests, probing, type TestsJob } from '../checks/tests/check.ts';
 import type { CheckedTest } from '../checks/tests/findings.ts';
 import { Shelf } from '../checks/tests/shelf.ts';
-import type { Job, Target } from '../engine/job.ts';
+import type { Target } from '../engine/job.ts';
 import type { Lab } from '../engine/lab.ts';
+import type { Memory } from '../engine/reuse-memory.ts';
 import { mutationRun } from '../engine/run.ts';
 import type { Suite } from '../engine/suite.ts';
 import type { Mutant } from '../model/mutant.ts';
@@ -16,6 +17,7 @@ import type { Settings } from './audit-settings.ts';
 import { type SurveyedUnit, suspicionOf, type Threats } from './audit-suspicion.ts';
 import type { AuditOptions } from './audit.ts';
 import type { Place } from './detect/workspace.ts';
+import { openMemory } from './memory.ts';
 import { openProject } from './open.ts';
 import { meansOf } from './run.ts';
 import { withTestSources } from './tests.ts';
@@ -35,13 +37,16 @@ export interface Agenda {
   accepted: ReadonlySet<string>;
 }
 
+export interface Hearing {
+  change: Change;
+  settings: Settings;
+  options: AuditOptions;
+  memory: Memory;
+}
+
 /** One lab and one baseline serve every check. Only a change that may weaken the tests gets a second, for the base. */
-export async function runAgenda(
-  agenda: Agenda,
-  change: Change,
-  settings: Settings,
-  options: AuditOptions,
-): Promise<AuditEvidence> {
+export async function runAgenda(agenda: Agenda, hearing: Hearing): Promise<AuditEvidence> {
+  const { settings, options, memory } = hearing;
   const { place, edited, fresh, written, threats } = agenda;
   const opened = await openProject(options, settings.loaded);
   const sources = settings.sourcesIn(place);
@@ -62,6 +67,7 @@ export async function runAgenda(
   const result = await mutationRun({
     ...(written.size > 0 ? probing(testsJob, shelf) : testsJob),
     surveys: undefined,
+    memory,
     async choose(mutants, prepared, lab) {
       const { suites } = prepared;
       if (suites.some(({ broken, unreliable }) => broken !== undefined || unreliable.size > 0)) return [];
@@ -73,11 +79,7 @@ export async function runAgenda(
           threats,
           suites.map((suite) => surveyed(suite, lab)),
         );
-      const catches = suspicion
-        ? await baseJob(change, settings, options)
-            .then((job) => caughtBy(suspicion, job))
-            .catch((error) => uselessBase(error, notices))
-        : [];
+      const catches = suspicion ? await caughtAtBase(suspicion, place, hearing, notices) : [];
       for (const caught of catches) lost.set(agenda.successorOf(caught.mutant.id), caught);
       return mutants.filter(({ id }) => wanted.has(id) || lost.has(id));
     },
@@ -106,14 +108,26 @@ function surveyed({ tests, unit, inputs }: Suite, lab: Lab): SurveyedUnit {
   };
 }
 
-async function baseJob({ base }: Change, settings: Settings, options: AuditOptions): Promise<Job> {
-  const opened = await openProject({ ...options, cwd: base.folder });
-  return { ...meansOf(opened, options), targets: settings.sourcesIn(base), causes: false, typeCheck: undefined };
-}
-
-/** Tests that cannot run caught nothing that could be lost. */
-function uselessBase(error: unknown, notices: Notice[]): Catch[] {
-  if (!(error instanceof Problem)) throw error;
-  notices.push({ message: `The base's tests cannot run, so nothing was compared with them. ${error.message}` });
-  return [];
+async function caughtAtBase(suspicion: Suspicion, place: Place, hearing: Hearing, notices: Notice[]): Promise<Catch[]> {
+  const {
+    change: { base },
+    settings,
+    options,
+  } = hearing;
+  try {
+    const means = meansOf(await openProject({ ...options, cwd: base.folder }), options);
+    const memory = openMemory(place, options, { name: 'base', root: base.root });
+    return await caughtBy(suspicion, {
+      ...means,
+      targets: settings.sourcesIn(base),
+      causes: false,
+      typeCheck: undefined,
+      memory,
+    });
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    // Tests that cannot run caught nothing that could be lost.
+    notices.push({ message: `The base's tests cannot run, so nothing was compared with them. ${error.message}` });
+    return [];
+  }
 }

@@ -52,5 +52,16 @@ export async function audit(options: AuditOptions = {}): Promise<AuditSummary> {
 
 /** The parser and the engine are loaded only when there is work for them. */
 async function judge(subject: Subject, options: AuditOptions): Promise<AuditParts> {
-  return (await import('./audit-checks.ts')).checkChange(subject, options);
+  const { place, base, differences } = subject;
+  const { approveExceptions = false, runner, command, build } = options;
+  // A change that commits a cache brings its own verdicts.
+  const cache = options.cache !== false && !differences.some((file) => /[/\\]\.redcheck[/\\]/.test(file.place));
+  const memory = (await import('./memory.ts')).openMemory(place, { cache });
+  const question = [base.commit, differences, approveExceptions, runner, command, build];
+  const { value, reused } = await memory.answer('audit', question, async () => {
+    const parts = await (await import('./audit-checks.ts')).checkChange(subject, { ...options, cache }, memory);
+    if (parts.obstacle) memory.isRepeatable = false;
+    return parts;
+  });
+  return { ...value, reused };
 }

@@ -29,7 +29,7 @@ export async function openProject(options: ProjectOptions, given?: Loaded): Prom
   }
   const plan = await planTests(place, { runner, command, build: options.build ?? loaded.config.build });
   const runners = await Promise.all(plan.suites.map(runnerOf));
-  const project = { folder: place.folder, root: place.root, runners, build: plan.build };
+  const project = { folder: place.folder, root: place.root, runners, build: plan.build, plan: JSON.stringify(plan) };
   return { ...loaded, place, project, notices: [...loaded.notices, ...plan.notices] };
 }
 

@@ -6,14 +6,14 @@ const OUTPUT_FOLDER = '.redcheck';
 export const REPORT_FILE = `${OUTPUT_FOLDER}/report.json`;
 
 /** Writes a file in the project's output folder. A reader sees the old text or the new, never a part. */
-export function writeOutput(project: string, file: string, text: string): void {
+export function writeOutput(project: string, file: string, text: string | Uint8Array): void {
   const target = path.join(project, file);
   fs.mkdirSync(path.dirname(target), { recursive: true });
   fs.writeFileSync(path.join(project, OUTPUT_FOLDER, '.gitignore'), '*\n');
   writeAtomically(target, text);
 }
 
-export function writeAtomically(target: string, text: string): void {
+export function writeAtomically(target: string, text: string | Uint8Array): void {
   const draft = `${target}.${process.pid}.tmp`;
   try {
     fs.writeFileSync(draft, text);

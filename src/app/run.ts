@@ -10,6 +10,7 @@ import { summarise, type RunSummary } from '../reports/summary.ts';
 import type { Config } from './config/schema.ts';
 import { familiesNamed } from './languages.ts';
 import { remember } from './last.ts';
+import { openMemory } from './memory.ts';
 import { openProject, type OpenProject, type ProjectOptions } from './open.ts';
 import { REPORT_FILE, writeOutput } from './output.ts';
 import { runShard } from './shards.ts';
@@ -58,9 +59,14 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   const thresholds = thresholdsOf(options, opened);
   for (const notice of notices) options.onNotice?.(notice);
 
-  const job = { ...meansOf(opened, options), targets };
+  const began = performance.now();
+  const memory = openMemory(place, options);
+  const job = { ...meansOf(opened, options), targets, memory };
   if (options.shard) return runShard(job, options.shard, opened, options);
-  return conclude(await mutationRun(job), opened, options, thresholds);
+  const question = [place.cwd, paths, typed, [...families], job.project.plan, job.checkTypes, job.causes];
+  const { value: ran, reused } = await memory.answer('run', question, () => mutationRun(job));
+  const anew = reused && { reused: ran.mutants.length, milliseconds: performance.now() - began };
+  return conclude({ ...ran, ...anew }, opened, options, thresholds);
 }
 
 /** What needs no runner, so that shards can be joined where the tests cannot run. */

@@ -17,21 +17,26 @@ const RUNS_AFTER_A_SCARE = 6;
 export class Controls {
   readonly #station: Station;
   readonly #onDoubt: (mutants: Mutant[]) => void;
+  readonly #onSure: (mutants: Mutant[]) => void;
   readonly #waiting = new Map<Suite, { worker: object; mutants: Mutant[] }>();
 
-  /** `onDoubt` is given the mutants whose kills must be judged again. */
-  constructor(station: Station, onDoubt: (mutants: Mutant[]) => void) {
+  /** `onDoubt` is given the mutants whose kills must be judged again, and `onSure` those whose kills stand. */
+  constructor(station: Station, onDoubt: (mutants: Mutant[]) => void, onSure: (mutants: Mutant[]) => void) {
+    this.#onSure = onSure;
     this.#station = station;
     this.#onDoubt = onDoubt;
   }
 
   /** A whole run that passes vouches for the worker, whichever mutant was on. */
   sawPass(suite: Suite, { worker }: Result): void {
-    if (this.#waiting.get(suite)?.worker === worker) this.#waiting.delete(suite);
+    const waiting = this.#waiting.get(suite);
+    if (waiting?.worker !== worker) return;
+    this.#waiting.delete(suite);
+    this.#onSure(waiting.mutants);
   }
 
   async sawKill(suite: Suite, mutant: Mutant, { worker, pristine }: Result, atOnce: boolean): Promise<void> {
-    if (pristine) return;
+    if (pristine) return this.#onSure([mutant]);
     if (this.#waiting.get(suite)?.worker !== worker) await this.#settle(suite);
     const waiting = this.#waiting.get(suite) ?? { worker, mutants: [] };
     this.#waiting.set(suite, waiting);
@@ -73,7 +78,7 @@ export class Controls {
     if (!waiting) return;
     this.#waiting.delete(suite);
     if (waiting.worker !== this.#station.workerFor(suite)) return this.#onDoubt(waiting.mutants);
-    if (passed(await this.#control(suite))) return;
+    if (passed(await this.#control(suite))) return this.#onSure(waiting.mutants);
     this.#onDoubt(waiting.mutants);
     await this.investigate(suite);
   }

@@ -4,6 +4,7 @@ import type { Progress } from '../model/result.ts';
 import type { Lane, Runner, TypeRules } from '../model/runner.ts';
 import type { Lab } from './lab.ts';
 import type { Prepared } from './preparation.ts';
+import type { Memory } from './reuse-memory.ts';
 
 /** Where a project is, and how its tests run. */
 export interface Project {
@@ -14,6 +15,8 @@ export interface Project {
   runners: Runner[];
   /** A shell command that must run in `folder` before the tests can see a change to the sources. */
   build?: string;
+  /** How the runners are started, as text that differs whenever that does. */
+  plan?: string;
 }
 
 export interface Target extends Source {
@@ -44,6 +47,8 @@ export interface Job {
    */
   typeCheck?(lane: Lane, patches: Patch[], rules: TypeRules[]): Promise<(string | undefined)[]>;
   checkTypes?: boolean;
+  /** Where verdicts are kept from run to run. */
+  memory?: Memory;
   /** Give each survivor its `cause`. */
   causes?: boolean;
   onProgress?(progress: Progress): void;

@@ -8,6 +8,7 @@ import { hasEvidence } from './patches.ts';
 import { fitting, Guide } from './plan.ts';
 import { prepare, type Prepared } from './preparation.ts';
 import { Queue } from './queue.ts';
+import { Recall } from './reuse.ts';
 import type { Suite } from './suite.ts';
 import { trySwitches } from './trials.ts';
 
@@ -21,9 +22,10 @@ export function mutationRun(job: Job): Promise<RunResult> {
     const fit = fitting(prepared.mutants, suites);
     const mutants = (await job.choose?.(fit, prepared, lab)) ?? fit;
     const guide = new Guide(suites);
+    const recall = job.memory && new Recall(job.memory, lab, prepared);
     const verdicts = await judgeAll(
       mutants.filter(({ setAside }) => !setAside),
-      { lab, job, prepared, guide },
+      { lab, job, prepared, guide, recall },
     );
     const reachOf = reachFinder(guide);
     return {
@@ -42,6 +44,7 @@ export function mutationRun(job: Job): Promise<RunResult> {
         broken === undefined ? [] : [{ file: lab.inProject(unit.files[0]!), message: broken }],
       ),
       skipped,
+      reused: recall?.reused,
       notices: [...prepared.notices, ...noticesOf(lab, prepared)],
       milliseconds: performance.now() - began,
     };
@@ -53,11 +56,12 @@ interface Context {
   job: Job;
   prepared: Prepared;
   guide: Guide;
+  recall: Recall | undefined;
 }
 
 /** By switches first, then by real patches where only those can tell, then by the type checker. */
 async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant, Verdict>> {
-  const { job, prepared, guide } = context;
+  const { job, prepared, guide, recall } = context;
   const { posts, files } = prepared;
   const patchSuites = (mutant: Mutant) => suitesNeedingPatch(mutant, context);
   const switched = mutants.filter((mutant) => guide.reaching(mutant).length > 0);
@@ -70,9 +74,10 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
   };
 
   const stations = posts.map(({ station }) => station);
-  const detections = await trySwitches(switched, stations, guide, (mutant, detected) => {
+  const onJudged = (mutant: Mutant, detected: boolean) => {
     if (detected || patchSuites(mutant).length === 0) report(mutant, detected);
-  });
+  };
+  const detections = await trySwitches(switched, stations, guide, onJudged, recall);
   const verdicts = new Map([...detections].map(([mutant, { verdict }]) => [mutant, verdict]));
   const undetected = () => mutants.filter((mutant) => !verdicts.has(mutant));
   const causes = job.causes ? await findCauses(undetected(), prepared, stations, guide) : undefined;
@@ -81,7 +86,8 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
   const originals = new Map(files.map(({ target }) => [target.file, target.text]));
   const patched = undetected().filter((mutant) => patchSuites(mutant).length > 0);
   await Queue.share(patched, posts, async (mutant, { bench }) => {
-    const verdict = await bench.judge({ ...mutant, original: originals.get(mutant.file)! }, patchSuites(mutant));
+    const judge = () => bench.judge({ ...mutant, original: originals.get(mutant.file)! }, patchSuites(mutant));
+    const verdict = await (recall?.patched(mutant, patchSuites(mutant), judge) ?? judge());
     if (verdict) verdicts.set(mutant, verdict);
     report(mutant, verdict !== undefined);
   });

@@ -3,6 +3,7 @@ import { Controls } from './controls.ts';
 import { type Detection, judge } from './judge.ts';
 import type { Guide } from './plan.ts';
 import { Queue } from './queue.ts';
+import type { Recall } from './reuse.ts';
 import type { Station } from './station.ts';
 import type { Suite } from './suite.ts';
 
@@ -23,23 +24,45 @@ export async function trySwitches(
   stations: Station[],
   guide: Guide,
   onJudged: (mutant: Mutant, detected: boolean) => void,
+  recall?: Recall,
 ): Promise<Map<Mutant, Detection>> {
   const detections = new Map<Mutant, Detection>();
   const doubted = new Set<Mutant>();
   const vetted = new Set<Suite>();
   const doubt = (kills: Mutant[]) => kills.forEach((mutant) => doubted.add(mutant));
-  const courts = stations.map((station) => ({ station, guide, controls: new Controls(station, doubt) }));
+  const courts = stations.map((station) => {
+    const sure: Mutant[] = [];
+    return { station, guide, sure, controls: new Controls(station, doubt, (kills) => sure.push(...kills)) };
+  });
+  /** Only between a court's mutants, since a kill may be vouched for before its detection is entered. */
+  const keepSure = ({ sure }: (typeof courts)[number]) => {
+    for (const mutant of sure.splice(0)) {
+      const detection = detections.get(mutant);
+      if (!detection || !isDiscredited(detection)) recall?.noteSwitched(mutant, guide.reaching(mutant), detection);
+    }
+  };
+  const unknown = mutants.filter((mutant) => {
+    const known = recall?.switched(mutant, guide.reaching(mutant));
+    if (known && known !== 'survived') guide.killed(mutant, detections.set(mutant, known).get(mutant)!);
+    if (known) onJudged(mutant, known !== 'survived');
+    return !known;
+  });
 
-  for (let round = 0, open = mutants; open.length > 0; round++) {
+  for (let round = 0, open = unknown; round === 0 || open.length > 0; round++) {
     await Queue.share(open, courts, async (mutant, court) => {
       // A worker that keeps being lost before its control would keep its kills in doubt for ever.
       if (round > 1) await court.station.retire();
       const detection = await judge(mutant, court, round > 0);
       if (detection) detections.set(mutant, detection);
-      else detections.delete(mutant);
+      else {
+        detections.delete(mutant);
+        court.sure.push(mutant);
+      }
+      keepSure(court);
       onJudged(mutant, detection !== undefined);
     });
     await Promise.all(courts.map(({ controls }) => controls.settleAll()));
+    courts.forEach(keepSure);
 
     const killers = new Set([...detections.values()].map(({ suite }) => suite));
     const fickle = [...killers].filter((suite) => !vetted.has(suite) && isFickle(suite));

@@ -79,7 +79,7 @@ export class Scratch {
   }
 }
 
-function modulesAbove(root: string): string[] {
+export function modulesAbove(root: string): string[] {
   const parent = path.dirname(root);
   if (parent === root) return [];
   const modules = path.join(parent, 'node_modules');

@@ -51,6 +51,8 @@ export interface RunResult {
   /** Test files that fail to load, or fail outside any test, with no mutant on. They are set aside. */
   brokenFiles: { file: string; message: string }[];
   skipped: Skipped[];
+  /** How many verdicts come from earlier runs. */
+  reused?: number;
   notices: Notice[];
   milliseconds: number;
 }

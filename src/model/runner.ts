@@ -59,6 +59,8 @@ export interface Session {
   configFiles?: string[];
   /** It cannot switch mutants or see reach, so every mutant is a real patch. */
   patchesOnly?: boolean;
+  /** `prepare` runs some of the project's code. */
+  hasGlobalSetup?: boolean;
   /** What the user should know about how the tests are run. */
   notices?: Notice[];
   /** The project's test command fails on type errors. */

@@ -1,11 +1,11 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import Module from 'node:module';
 import path from 'node:path';
 import { isInside } from '../host/tree.ts';
 import type { Inputs } from '../model/trial.ts';
 
 // Taken now, since the probe and the tests replace them.
-const stat = statSync;
+const [stat, realPath] = [statSync, realpathSync.native];
 const { relative, sep } = path;
 const { _cache: required } = Module as unknown as { _cache: object };
 
@@ -39,6 +39,7 @@ export class InputLog {
     if (this.#seen.has(file) || !this.#isOwn(file)) return;
     this.#seen.add(file);
     if (this.#news !== 'all') this.#news.push(relative(this.#lane.root, file).replaceAll(sep, '/') || '.');
+    this.used(targetOf(file));
   }
 
   /** Resolvers ask about every folder on their way, and learn nothing of what it holds. */
@@ -69,6 +70,14 @@ export class InputLog {
 
   #isOwn(file: string): boolean {
     return isInside(this.#lane.root, file) && !`${file}${sep}`.includes(INSTALLED);
+  }
+}
+
+function targetOf(file: string): string {
+  try {
+    return realPath(file);
+  } catch {
+    return file;
   }
 }
 

@@ -51,6 +51,9 @@ async function open(
     supportFiles: projectFiles(opened.supportFiles),
     configFiles: projectFiles(opened.configFiles),
     checksTypes,
+    hasGlobalSetup: [plan.globalConfig, ...plan.projects.map(({ config }) => config)].some(
+      ({ globalSetup }) => globalSetup,
+    ),
     async typeRules(target) {
       const rules = await ask<TypeRules[]>('ts-jest cannot read its options', 'typeRules', lane.folder);
       return moveToLane(rules, lane.folder, target.folder);

@@ -17,6 +17,7 @@ function withGlobalSetup(session: Session, file: string, command: NodeCommand, l
   return {
     ...session,
     supportFiles: [...session.supportFiles, inCopy(lane.root, resolve(start.cwd, file))],
+    hasGlobalSetup: true,
     async prepare() {
       host = forkNode({ ...start, entry: join(import.meta.dirname, 'global-setup.js') });
       try {

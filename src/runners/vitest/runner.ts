@@ -79,6 +79,7 @@ async function open(
     supportFiles: inCopy(survey.supportFiles),
     configFiles: inCopy(survey.configFiles),
     checksTypes: survey.checksTypes,
+    hasGlobalSetup: survey.hasGlobalSetup,
     async prepare() {
       launches = await ask<Launches>('prepare');
     },
