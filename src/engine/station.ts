@@ -9,6 +9,8 @@ export interface Conditions {
   cold?: boolean;
   /** While no other trial is using anything outside its lane. */
   alone?: boolean;
+  /** Running out of time will be taken as no evidence, so the trial may be given little. */
+  hasty?: boolean;
 }
 
 export interface Result extends Observation {
@@ -43,7 +45,7 @@ export class Station {
   }
 
   run(suite: Suite, trial: Omit<Trial, 'unit'>, conditions: Conditions = {}): Promise<Result> {
-    const work = () => this.#run(suite, trial, conditions.cold ?? suite.depth !== 'reload');
+    const work = () => this.#run(suite, trial, conditions.cold ?? suite.depth !== 'reload', conditions.hasty);
     const { outside } = this.#lab;
     if (conditions.alone || suite.effects.has('shared')) return outside.alone(work);
     return suite.effects.has('process') || !trial.usual ? outside.together(work) : work();
@@ -65,7 +67,7 @@ export class Station {
     await worker?.stop();
   }
 
-  async #run(suite: Suite, trial: Omit<Trial, 'unit'>, cold: boolean): Promise<Result> {
+  async #run(suite: Suite, trial: Omit<Trial, 'unit'>, cold: boolean, inHaste = false): Promise<Result> {
     this.#lab.signal.throwIfAborted();
     const key = keyOf(suite);
     const { worker, suites } = (cold ? undefined : this.#warm.get(key)) ?? {
@@ -78,7 +80,7 @@ export class Station {
       if (this.#warm.size > MOST_WORKERS) await this.#retire(this.#warm.keys().next().value!);
     }
     const pristine = suites.size === 0;
-    const hasty = suites.has(suite) && !suite.effects.has('process');
+    const hasty = suites.has(suite) && (inHaste || !suite.effects.has('process'));
     suites.add(suite);
 
     const observation = await worker.run({ ...trial, unit: suite.unit.id }, limitFor(suite, trial, hasty));

@@ -8,6 +8,7 @@ import type { Suite } from '../../engine/suite.ts';
 import { trySwitches } from '../../engine/trials.ts';
 import type { Mutant } from '../../model/mutant.ts';
 import { Catalogue } from './catalogue.ts';
+import { Dealer } from './dealing.ts';
 import { openDossiers, type Dossier } from './dossier.ts';
 import { Examination } from './examination.ts';
 import type { CheckedTest, Tell, TestPlace, TestsResult } from './findings.ts';
@@ -76,13 +77,14 @@ export async function examineTests(job: TestsJob, prepared: Prepared, shelf: She
   const chosen = all.filter(({ known, place }) => job.wantsFile(known.test.file) && job.wantsTest(place));
   const examined = chosen.filter((dossier) => obstacleTo(dossier) === undefined);
 
+  const dealer = new Dealer(catalogue);
   const mirrors: Mirror[] = [];
   const pins: [Dossier, Tell][] = [];
   let done = 0;
   await Queue.share(batches(examined, posts.length), posts, async (batch, { station }) => {
     const { suite } = batch[0]!;
     const examination = new Examination(station, suite);
-    catalogue.deal(batch, suite);
+    dealer.deal(batch, suite);
     await examination.examine(batch, (count) =>
       job.onProgress?.({ phase: 'tests', done: (done += count), total: examined.length }),
     );

@@ -33,6 +33,10 @@ export interface Dossier {
   cutShort: boolean;
   tried: number;
   crashes: number;
+  /** Changes under which a run hung with other tests in it. It meets them again last, and on its own. */
+  postponed: Set<Mutant>;
+  /** How often it has hung on its own. */
+  hangs: number;
   proof?: Finding;
   /** The first objection that proved nothing. */
   murmur?: Finding;
@@ -106,12 +110,24 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
       name: titles.at(-1) ?? '',
       titles,
     };
-    const blank = { untried: new Set<Mutant>(), cutShort: false, tried: 0, crashes: 0, strikes: 0, nudges: [] };
+    const blank = {
+      untried: new Set<Mutant>(),
+      cutShort: false,
+      tried: 0,
+      crashes: 0,
+      hangs: 0,
+      postponed: new Set<Mutant>(),
+      strikes: 0,
+      nudges: [],
+    };
     return [
       { known, suite, place, code, block, usual, sites: sites.get(known)!, own, ran, ...blank, accepted: new Map() },
     ];
   });
 }
+
+/** Each hang costs seconds, so a test is given up after this many. */
+export const MOST_HANGS = 4;
 
 /** Whether an assertion with anything to look at runs in it. */
 export function asserts({ ran }: Dossier): boolean {

@@ -1,10 +1,11 @@
 import type { Result, Station } from '../../engine/station.ts';
 import { distrust, excusedIn, type Suite } from '../../engine/suite.ts';
 import { isFickle } from '../../engine/trials.ts';
+import { isDoubtful } from '../../engine/verdict.ts';
 import type { Mutant } from '../../model/mutant.ts';
 import type { Trace } from '../../model/trace.ts';
 import type { Failure, Position, Trial } from '../../model/trial.ts';
-import type { Dossier, Finding } from './dossier.ts';
+import { MOST_HANGS, type Dossier, type Finding } from './dossier.ts';
 import { enterFailure, enterPass } from './entries.ts';
 import { changesIn, counterpart, culprit, objectionIn, type Changed } from './objection.ts';
 
@@ -12,9 +13,11 @@ type Settings = Pick<Trial, 'switch' | 'only' | 'nudges'>;
 
 /** A test that fails this often with no mutant on, the last times in new workers, is flaky. */
 const STRIKES = 3;
+/** A test of one millisecond takes any of this many changes from the head of its list. */
+const PATIENCE = 200;
 
 const positionOf = ({ known }: Dossier) => known.record.position;
-const isOpen = ({ proof, known }: Dossier) => !proof && known.test.state === 'passing';
+const isOpen = ({ proof, known, hangs }: Dossier) => !proof && hangs < MOST_HANGS && known.test.state === 'passing';
 
 export function failureOf({ failures }: Result, dossier: Dossier): Failure | undefined {
   return failures.find(({ test }) => test === positionOf(dossier));
@@ -46,7 +49,7 @@ export class Examination {
     for (let open = dossiers; open.length > 0;) {
       const nudged = open.filter(({ nudges }) => nudges.some(({ done }) => !done));
       const mutant = nudged.length > 0 ? undefined : mostWanted(open);
-      const chosen = mutant ? open.filter(({ untried }) => untried.has(mutant)) : nudged;
+      const chosen = mutant ? nextToMeet(mutant, open) : nudged;
       for (const needsCompany of [false, true]) {
         const group = chosen.filter(({ strikes }) => strikes > 0 === needsCompany).filter(isOpen);
         const only = needsCompany ? undefined : group.map(positionOf);
@@ -61,12 +64,13 @@ export class Examination {
   run(settings: Settings): Promise<Result> {
     const suite = this.#suite;
     const trial = { ...settings, trace: true, exhaustive: true, excused: excusedIn(suite), usual: suite.usual };
-    return this.#station.run(suite, trial);
+    return this.#station.run(suite, trial, { hasty: settings.switch !== undefined });
   }
 
   async #tryMutant(mutant: Mutant, group: Dossier[], only: Position[] | undefined): Promise<void> {
     const settings = { switch: mutant.switch, only };
     const result = await this.run(settings);
+    if (isDoubtful(result)) return this.#afterHang(mutant, group);
     const { traces = {}, end } = result;
     const red = new Map<Dossier, Finding>();
     // Tests that an endless loop in another kept from running get their turn in a later trial.
@@ -89,6 +93,17 @@ export class Examination {
       if (dossier.untried.delete(mutant)) dossier.tried += 1;
       enterFailure(dossier, finding);
     }
+  }
+
+  /** The worker was lost, and with it all word of which test was to blame. */
+  async #afterHang(mutant: Mutant, group: Dossier[]): Promise<void> {
+    for (const dossier of group) {
+      dossier.untried.delete(mutant);
+      if (group.length === 1) dossier.hangs += 1;
+      else for (const list of [dossier.untried, dossier.postponed]) list.add(mutant);
+    }
+    // A new worker is given far more time for its first trial, which the next hang would use up.
+    await this.run({ only: [positionOf(group[0]!)] });
   }
 
   async #tryNudges(group: Dossier[], only: Position[] | undefined): Promise<void> {
@@ -144,6 +159,20 @@ export class Examination {
     }
     return [...red];
   }
+}
+
+/** A quick test goes along with any change on its list, but a slow one only with those that it would try soon. */
+function isWorthTaking({ untried, known }: Dossier, mutant: Mutant): boolean {
+  let room = Math.max(1, PATIENCE / known.record.milliseconds);
+  for (const next of untried) if (next === mutant || --room <= 0) return next === mutant;
+  return false;
+}
+
+function nextToMeet(mutant: Mutant, open: Dossier[]): Dossier[] {
+  const together = open.filter(
+    (one) => one.untried.has(mutant) && !one.postponed.has(mutant) && isWorthTaking(one, mutant),
+  );
+  return together.length > 0 ? together : [open.find(({ untried: [next] }) => next === mutant)!];
 }
 
 /** The change that most tests would try next. */

@@ -1,7 +1,7 @@
 import type { Assertion } from '../../model/test-code.ts';
 import type { Catalogue } from './catalogue.ts';
 import { shown } from './difference.ts';
-import { asserts, writtenIn, type Dossier, type Finding } from './dossier.ts';
+import { asserts, MOST_HANGS, writtenIn, type Dossier, type Finding } from './dossier.ts';
 import type { Evidence, TestVerdict } from './findings.ts';
 
 export interface Ruling {
@@ -64,6 +64,7 @@ function doubtAbout(dossier: Dossier, catalogue: Catalogue): string | undefined 
   if (block?.checksTypes) return 'It checks types, which no run can show.';
   if (suite.needsPatchesOf && suite.sensitive.size === 0 && sites.length === 0)
     return 'Its file reads the text of the sources, which a switched change leaves as it is.';
+  if (dossier.hangs >= MOST_HANGS) return 'It hangs under one change after another. Give it a time limit.';
   if (isUnfinished(dossier))
     return `The ${tried} likeliest of the changes that it reaches did not get as far as all of its assertions.`;
   return murmur || accepted.size > 0 ? undefined : outOfReach(dossier, catalogue);

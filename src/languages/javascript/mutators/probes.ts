@@ -12,12 +12,23 @@ function nameOf({ owner, symbol }: Path): string {
   return owner?.key === 'arguments' || symbol === '' ? 'the callback' : `\`${symbol}\``;
 }
 
-function nearAnswer(path: Path): Candidate[] {
+function nearAnswer(path: Path, { text }: Tree): Candidate[] {
   const { node, key, parent } = path;
   const isAnswer = parent.node.type === 'ReturnStatement' || (key === 'body' && isFunction(parent.node));
-  if (!isAnswer || node.type === 'BlockStatement' || isFunction(bare(node)) || bare(node).type.startsWith('JSX'))
+  const holder = parent.parent.node;
+  const isShown =
+    parent.node.type === 'JSXExpressionContainer' &&
+    !(holder.type === 'JSXAttribute' && /^(?:key|ref|on[A-Z].*)$/.test(text.slice(holder.name.start, holder.name.end)));
+  if (
+    !(isAnswer || isShown) ||
+    node.type === 'BlockStatement' ||
+    isFunction(bare(node)) ||
+    bare(node).type.startsWith('JSX')
+  )
     return [];
-  const description = `${nameOf(path)} can return a near miss`;
+  const description = isShown
+    ? `${quoted(text, node, 'the value')} can be a near miss`
+    : `${nameOf(path)} can return a near miss`;
   const pieces = ['nearMiss(', node, ')'];
   return [{ path, family: 'NearAnswer', description, span: node, pieces, change: `${BOARD}.witness.near(v)` }];
 }
@@ -93,7 +104,7 @@ export function probes(path: Path, tree: Tree, probing: Probing, file: string): 
   const is = <Type extends Node['type']>(some: Path, ...types: Type[]): some is Path<NodeOf<Type>> =>
     types.includes(some.node.type as Type);
   return [
-    ...nearAnswer(path),
+    ...nearAnswer(path, tree),
     ...(is(path, 'BlockStatement') ? answerAtEnd(path, tree) : []),
     ...nearArgument(path, tree, probing, file),
     ...(is(path, 'ArrayExpression', 'ObjectExpression') ? spreadInPlace(path, tree) : []),
