@@ -9,10 +9,10 @@ function table(rows) {
 }
 
 function costRow({ tool, version, seconds, peakBytes, mutants, statuses }) {
+  const cost = [`${tool} ${version}`, `${seconds.toFixed(1)} s`, `${Math.round(peakBytes / 2 ** 20)} MiB`];
+  if (!statuses) return [...cost, ...Array(STATUSES.length + 2).fill('-')];
   const counts = STATUSES.map((status) => statuses[status] ?? 0);
-  const other = counts.reduce((rest, count) => rest - count, mutants);
-  const memory = `${Math.round(peakBytes / 2 ** 20)} MiB`;
-  return [`${tool} ${version}`, `${seconds.toFixed(1)} s`, memory, mutants, ...counts, other];
+  return [...cost, mutants, ...counts, counts.reduce((rest, count) => rest - count, mutants)];
 }
 
 function ratios(runs) {

@@ -32,8 +32,10 @@ async function runTool(tool, project, { cache, workers, disableBail, limit, inte
     const signal = AbortSignal.any([interrupt, ...(limit ? [AbortSignal.timeout(limit * 1000)] : [])]);
     const { exitCode, ...cost } = await measure(args, { cwd: folder, env, log, signal });
     interrupt.throwIfAborted();
-    const report = join(folder, tools[tool].report);
     if (signal.aborted) return { tool, version, log, failure: `stopped after ${limit} s` };
+    // A verdict for each test has no mutants to compare.
+    if (!tools[tool].report && exitCode === 0) return { tool, version, log, ...cost };
+    const report = join(folder, tools[tool].report ?? 'no report');
     // Exit code 1 may mean only that the score is below the project's threshold.
     if (!existsSync(report) || ![0, 1].includes(exitCode))
       return { tool, version, log, failure: `did not finish (exit code ${exitCode})` };
@@ -54,7 +56,7 @@ function tally({ mutants, ...run }) {
 /** Runs the tools on a project one at a time, and compares those that make StrykerJS's set of mutants. */
 export async function benchmark(project, options) {
   const runs = [];
-  for (const tool of options.tools ?? project.tools ?? Object.keys(tools)) {
+  for (const tool of options.tools ?? project.tools ?? Object.keys(tools).filter((name) => !tools[name].onRequest)) {
     if (!tools[tool].runners.includes(project.runner)) continue;
     if (tools[tool].peer && Number.parseInt(process.versions.node) < 22)
       throw new Error(`${tool} needs Node 22 or later. Use a newer Node, or leave it out with --tools.`);

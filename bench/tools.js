@@ -36,6 +36,15 @@ export const tools = {
 
   'redcheck-full': redcheck(),
 
+  'redcheck-tests': {
+    runners,
+    onRequest: true,
+    prepare({ folder, mutate, workers }) {
+      writeJson(join(folder, 'redcheck.config.json'), { mutate });
+      return commandIn(checkout, ['tests', '--concurrency', `${workers}`]);
+    },
+  },
+
   stryker: {
     runners,
     peer: true,

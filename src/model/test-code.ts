@@ -33,6 +33,8 @@ export interface Assertion extends Span {
    */
   form: 'exact' | 'relation' | 'loose' | 'no-throw' | 'objection' | 'query';
   operands: Operand[];
+  /** The last text that is written out in it, which may be what it says is absent. */
+  literal?: string;
   /** Where it stands, if not in plain test code. */
   within?: 'catch' | 'set-up' | 'tear-down';
   /** Its outcome comes later, and the test waits for it or does not. */

@@ -28,4 +28,6 @@ export interface Trace {
 export interface Nudge extends Pick<Sighting, 'assertion' | 'turn'> {
   operand: number;
   direction: 1 | -1;
+  /** Instead, the operand gains this: as more text, as an element or as a field. */
+  adding?: string;
 }

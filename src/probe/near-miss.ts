@@ -16,6 +16,11 @@ function nearText(text: string, direction: number): string {
   return text.replace(/[a-z\d]/gi, (sign) => String.fromCharCode(sign.charCodeAt(0) + (/[zZ9fF]/.test(sign) ? -1 : 1)));
 }
 
+export function withAdded(value: unknown, added: string): unknown {
+  if (typeof value === 'string' || Array.isArray(value)) return value.concat(added);
+  return typeof value === 'object' && value !== null && isPlain(value) ? { ...value, [added]: 1 } : value;
+}
+
 /**
  * A copy in which every number, text and flag is a little wrong, and whatever was empty holds something. Instances
  * of classes stay as they are unless `copiesInstances`, since a copy lacks their private state.

@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import type { Nudge, Sighting, Sketch, Trace } from '../model/trace.ts';
 import type { Position, Trial } from '../model/trial.ts';
-import { nearMiss } from './near-miss.ts';
+import { nearMiss, withAdded } from './near-miss.ts';
 import { sketch } from './sketch.ts';
 
 /** An assertion in a loop is remembered this many times, and after that only if it fails. */
@@ -10,6 +10,10 @@ const TURNS_KEPT = 12;
 // A test may take these away for a while.
 const { Map, Set } = globalThis;
 const sourceOf = Function.prototype.call.bind(Function.prototype.toString) as (value: unknown) => string;
+
+function nudged(value: unknown, { adding, direction }: Nudge): unknown {
+  return adding === undefined ? nearMiss(value, direction, true) : withAdded(value, adding);
+}
 
 /** The notes on one test. */
 class Notes {
@@ -40,7 +44,7 @@ class Notes {
     const turn = (latest?.turn ?? -1) + (isEarly ? 1 : 0);
     const nudge = this.#nudge;
     const isNudged = nudge?.assertion === assertion && nudge.turn === turn && nudge.operand === operand;
-    const seen = isNudged ? nearMiss(value, nudge.direction, true) : value;
+    const seen = isNudged ? nudged(value, nudge) : value;
     if (isEarly && !this.#early.has(assertion)) this.#early.set(assertion, []);
     const values = isEarly ? this.#early.get(assertion) : latest?.values;
     if (values) values[operand] = sketch(seen);

@@ -10,7 +10,7 @@ export interface Difference {
 }
 
 const GRADES = ['near', 'far', 'absurd'];
-const NONSENSE = /NaN|undefined|null|Infinity|\[object /g;
+export const NONSENSE = /NaN|undefined|null|Infinity|\[object /g;
 
 function gradeOfNumber(right: number, wrong: number, isPart: boolean): Difference['grade'] {
   if (!Number.isFinite(right)) return 'near';

@@ -1,18 +1,25 @@
 import type { Mutant } from '../../model/mutant.ts';
 import type { Nudge, Trace } from '../../model/trace.ts';
 import { ownName } from './catalogue.ts';
-import { shown } from './difference.ts';
+import { NONSENSE, shown } from './difference.ts';
 import type { Dossier, Finding } from './dossier.ts';
 import { changesIn, counterpart, isOneOfSeveral } from './objection.ts';
 
 const KEPT = { expressions: 12, values: 2 };
 
 /** An operand that a change has moved depends on the code, so a near miss in its place is a fair question. */
-function planNudges({ nudges }: Dossier, target: Omit<Nudge, 'direction'>, finding: Finding): void {
+function planNudges({ nudges, usual }: Dossier, target: Omit<Nudge, 'direction'>, finding: Finding): void {
   const { assertion, operand, turn } = target;
   if (nudges.some(({ nudge }) => nudge.assertion === assertion && nudge.operand === operand && nudge.turn === turn))
     return;
   for (const direction of [1, -1] as const) nudges.push({ nudge: { ...target, direction }, finding });
+
+  // An assertion that something is absent is proven by putting it there.
+  const { values = [] } = counterpart(target, usual) ?? {};
+  const adding =
+    finding.assertion?.literal ?? values.find((other, index) => index > operand && other?.kind === 'text')?.value;
+  if (adding && !adding.match(NONSENSE) && /^(?:text|list|record)$/.test(values[operand]?.kind ?? ''))
+    nudges.push({ nudge: { ...target, direction: 1, adding }, finding });
 }
 
 export function enterFailure(dossier: Dossier, finding: Finding): void {

@@ -29,7 +29,10 @@ const ACCIDENT =
   /Cannot (?:read|set|access|destructure|convert|use|assign)|is not (?:a \w+|iterable|defined)|Invalid (?:array|time|string)|Maximum call stack|redcheck stopped/;
 
 /** The same run of the assertion with no mutant on, or else the last one that passed. */
-export function counterpart({ assertion, turn }: Sighting, usual: Trace): Sighting | undefined {
+export function counterpart(
+  { assertion, turn }: Pick<Sighting, 'assertion' | 'turn'>,
+  usual: Trace,
+): Sighting | undefined {
   const passed = usual.sightings.filter((other) => other.assertion === assertion && other.state !== 'open');
   return passed.find((other) => other.turn === turn) ?? passed.at(-1);
 }

@@ -108,6 +108,7 @@ export function traceAssertions(tree: Tree, origins: Origins, firstNumber: numbe
       text: text.slice(node.start, node.end).replaceAll(/\s+/g, ' '),
       form: isGraded ? (isRelation ? 'relation' : 'loose') : form,
       operands: described,
+      literal: operands.literal,
       within: placeOf(path),
       later: waits && (inWrappers(path).parent.node.type === 'ExpressionStatement' ? 'dropped' : 'awaited'),
     });

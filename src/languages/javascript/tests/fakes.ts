@@ -1,4 +1,5 @@
 import type { Node } from 'oxc-parser';
+import { isModuleExports } from '../mutators/literals.ts';
 import type { Path, Tree } from '../paths.ts';
 import { bare, dottedName, isFunction, keyName } from '../syntax.ts';
 
@@ -16,7 +17,7 @@ function isFakeValue(expression: Node, text: string): boolean {
 function fakeAt({ node, parent }: Path, text: string): string | undefined {
   switch (node.type) {
     case 'Property':
-      if (parent.node.type !== 'ObjectExpression') return undefined;
+      if (parent.node.type !== 'ObjectExpression' || isModuleExports(parent.parent.node)) return undefined;
       return isFunction(node.value) || isFakeValue(node.value, text) ? keyName(node) : undefined;
     case 'MethodDefinition':
       return node.kind === 'method' ? keyName(node) : undefined;
@@ -26,6 +27,7 @@ function fakeAt({ node, parent }: Path, text: string): string | undefined {
       return init && (isCanned || isFakeValue(init, text)) ? lastName(node.id) : undefined;
     }
     case 'AssignmentExpression': {
+      if (/^(?:module\.)?exports\b/.test(dottedName(node.left))) return undefined;
       const isReplaced = node.left.type === 'MemberExpression' && isFunction(bare(node.right));
       return isReplaced || isFakeValue(node.right, text) ? lastName(node.left) : undefined;
     }

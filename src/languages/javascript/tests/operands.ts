@@ -11,6 +11,8 @@ export interface Operands {
   coarse: boolean;
   /** Two values are ordered against each other. */
   related: boolean;
+  /** The last text among them, or pattern that is plain text. */
+  literal?: string;
 }
 
 const ASKS_OF_ARGUMENT =
@@ -34,6 +36,11 @@ export function isConstant(expression: Node): boolean {
   return CONSTANT.test(dottedName(node));
 }
 
+function plainText(node: NodeOf<'Literal'>): string | undefined {
+  if ('regex' in node) return /^[\w @:=-]+$/.test(node.regex.pattern) ? node.regex.pattern : undefined;
+  return typeof node.value === 'string' ? node.value : undefined;
+}
+
 const isPattern = (node: Node | undefined) => node?.type === 'Literal' && 'regex' in node;
 
 export function operandsOf(values: Node[], origins: Origins, text: string, seeksMember: boolean): Operands {
@@ -53,7 +60,8 @@ export function operandsOf(values: Node[], origins: Origins, text: string, seeks
     if (callee.type !== 'MemberExpression' || callee.computed || hasOptionalLink(call)) return undefined;
     const method = callee.property.name;
     if (ASKS_OF_RECEIVER.test(method)) return [callee.object, ...args];
-    if (method === 'test' && isPattern(origins.valueOf(callee.object) ?? callee.object)) return args;
+    if (method === 'test' && isPattern(origins.valueOf(callee.object) ?? callee.object))
+      return isPattern(callee.object) ? [callee.object, ...args] : args;
     const asks = ASKS_WITH_CALLBACK.test(method)
       ? inner && (isFunction(inner) || CONSTANT.test(dottedName(inner)) || ASKS_OF_ARGUMENT.test(dottedName(inner)))
       : ASKS_WITH_PATTERN.test(method) && isPattern(inner);
@@ -92,6 +100,7 @@ export function operandsOf(values: Node[], origins: Origins, text: string, seeks
 
   function look(expression: Node, early: boolean, depth: number): void {
     const node = bare(expression);
+    if (node.type === 'Literal') operands.literal = plainText(node) ?? operands.literal;
     // A list may hold the choices among which another operand is looked for.
     const mayListChoices = node.type === 'ArrayExpression' && node.elements.length > 1 && seeksMember;
     if ((isConstant(node) && !mayListChoices) || node.type === 'SpreadElement') return;
