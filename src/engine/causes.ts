@@ -78,7 +78,8 @@ function questionOf(mutant: Mutant, clue: Clue, guide: Guide): Question {
     .reaching(mutant)
     .filter(hasEvidence)
     .map((suite) => {
-      const sites = suite.reach.get(site)!.length > 0 ? [site] : clue.readers.length > 0 ? clue.readers : [ANY_SITE];
+      const readers = clue.readers ?? (suite.reach.get(site)!.length > 0 ? [site] : []);
+      const sites = readers.length > 0 ? readers : [ANY_SITE];
       const reaching = new Set(
         sites.flatMap((at) => (at === ANY_SITE ? [...suite.tests.values()] : (suite.reach.get(at) ?? []))),
       );
@@ -105,7 +106,7 @@ async function causeOf(question: Question, inquirer: Inquirer): Promise<Cause> {
   let [compared, isUsed] = [false, false];
 
   for (const { suite, sites, tests } of question.suites) {
-    const reload = suite.loadSites.has(on.site);
+    const reload = clue.readers !== undefined || suite.loadSites.has(on.site);
     if (reload && spent.trials >= MOST.trials) {
       sampled = true;
       continue;

@@ -50,8 +50,8 @@ export interface Hints {
 
 /** What a language can tell about one mutant from the source alone. */
 export interface Clue {
-  /** For a change to a constant: the sites at which the constant is used. */
-  readers: number[];
+  /** Present for a change outside any function: the sites at which the constant that it makes is used. */
+  readers?: number[];
   /** The outlet that the mutant is sure to change whenever it is reached. */
   outlet?: Outlet;
   /** Sites that go unreported while the mutant is on, though their code runs. */

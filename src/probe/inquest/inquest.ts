@@ -87,8 +87,8 @@ export class Inquest {
   ): Promise<Testimony> {
     const reference = this.#references.get(trial.unit);
     if (!reference) return {};
-    const mutated = inquiry.reload ? new Subjects() : reference.subjects;
-    if (inquiry.reload) await withMembers(this.#board, { tap: mutated }, load);
+    const mutated = inquiry.reload ? new Subjects() : undefined;
+    if (mutated) await withMembers(this.#board, { tap: mutated }, load);
 
     const barred = [...reference.outlets.values()].filter((outlet) => !outlet.contained && reference.leadsOut(outlet));
     const rerun = new Rerun(this.#board, inquiry.sites, new Set(barred.map(({ site }) => site)));

@@ -14,8 +14,8 @@ export interface Recall {
   rerun: Rerun;
   /** Of the trial with no mutant on. */
   reference: Recorder;
-  /** Where the mutant is found: in the same functions, or in those of a load with the mutant on. */
-  mutated: Subjects;
+  /** The functions of a load with the mutant on, if it needs one. */
+  mutated: Subjects | undefined;
 }
 
 /** Makes the tests' calls again with and without a mutant, and searches near them if none differs. */
@@ -32,9 +32,11 @@ export async function recall(job: Recall): Promise<Testimony> {
   return { differing, search: await search(calls.filter(isSearchable), inquiry.hints, job) };
 }
 
-function pairOf(call: Call, { on, mutated }: Recall): Pair | undefined {
+function pairOf(call: Call, { on, mutated, reference }: Recall): Pair | undefined {
   const { subject, constructs } = call;
-  const target = mutated.byId.get(subject.id)?.target;
+  // A later load, made by a test, may have had stubs among its imports.
+  const isFirstLoad = reference.subjects.byId.get(subject.id) === subject;
+  const target = !mutated ? subject.target : isFirstLoad ? mutated.byId.get(subject.id)?.target : undefined;
   return (
     target && {
       callee: calleeOf(call),

@@ -32,6 +32,8 @@ interface OpenFootprint {
   effects: Map<number, number>;
 }
 
+const isPrimitive = (value: unknown) => Object(value) !== value;
+
 export const calleeOf = ({ subject, constructs }: Pick<Call, 'subject' | 'constructs'>) =>
   constructs ? `new ${subject.name}` : subject.name;
 
@@ -51,6 +53,8 @@ export class Recorder {
   readonly #pending = new Set<Call>();
   readonly #running: Position[] = [];
   #depth = 0;
+  /** How many of the calls under way were given nothing through which they could act. */
+  #sealed = 0;
 
   constructor(outlets: Outlet[], keep: number[] = []) {
     this.outlets = new Map(outlets.map((outlet) => [outlet.site, outlet]));
@@ -75,7 +79,7 @@ export class Recorder {
       for (const call of open) call.sites.add(site);
     }
     const outlet = this.outlets.get(site);
-    if (!outlet || (outlet.contained && this.#open()[0]?.data)) return;
+    if (!outlet || (outlet.contained && (this.#sealed > 0 || this.#open()[0]?.data))) return;
     if (this.leadsOut(outlet)) this.acted();
     const { effects } = this.#footprint();
     effects.set(site, mix(effects.get(site) ?? 0, new Digester(ROOM_OF_VALUE).of(value)));
@@ -136,7 +140,9 @@ export class Recorder {
     const entry = this.#depth === 0 && !isPrivate && this.#footprint().results.length < MOST.callsOfTest;
     const call = entry || this.#wantsInner(subject) ? this.#begin(invocation, entry) : undefined;
     const end = call?.entry ? this.#ender(call, invocation) : undefined;
+    const sealed = Number(subject.standalone && (call?.data !== undefined || invocation.values.every(isPrimitive)));
     this.#depth += 1;
+    this.#sealed += sealed;
     try {
       const value = proceed();
       if (!end) return value;
@@ -153,6 +159,7 @@ export class Recorder {
       throw error;
     } finally {
       this.#depth -= 1;
+      this.#sealed -= sealed;
       if (call) this.#stack.pop();
       if (call && !entry && call.data && call.sites.size > 0) this.#remember(call);
     }

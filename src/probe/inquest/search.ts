@@ -2,8 +2,8 @@ import type { Hints, SeparatingInput } from '../../model/cause.ts';
 import { isDate, isFields, partsOf, without, type Data, type Part } from './data.ts';
 import { Digester, mix } from './digest.ts';
 import type { Outcome, Rerun, Version } from './rerun.ts';
-import { IN_FULL, showCall } from './show.ts';
-import { Variations } from './variations.ts';
+import { HIDDEN, IN_FULL, showCall } from './show.ts';
+import { Variations, wordsOf } from './variations.ts';
 
 /** For one survivor. Counts, so that a search ends at the same input on every machine. */
 const BUDGET = { numeric: 300, varied: 600, shrinking: 120, work: 300_000 };
@@ -11,7 +11,7 @@ const BUDGET = { numeric: 300, varied: 600, shrinking: 120, work: 300_000 };
 const CAUTIOUS_SHARE = 0.6;
 const MOST = { numbersOfCall: 6, hints: 6, halvings: 48 };
 /** An input that is no longer than this stays as near to the test's own as it was found. */
-const SHORT_ENOUGH = 50;
+const SHORT_ENOUGH = 90;
 
 /** One function, with and without the mutant. */
 export interface Pair {
@@ -34,6 +34,7 @@ interface Trial {
 }
 
 const textOf = ({ pair, data }: Input) => showCall(pair.callee, data, IN_FULL);
+const isUnwieldy = (text: string) => text.length > SHORT_ENOUGH || text.includes(HIDDEN);
 const numberIn = ({ value }: Part) => (isDate(value) ? value.getTime() : typeof value === 'number' ? value : NaN);
 const withNumber = (part: Part, number: number) => part.replaced(isDate(part.value) ? new Date(number) : number);
 /** Without the dust that binary fractions leave. */
@@ -161,7 +162,7 @@ export class Search {
     const limit = this.#tried + BUDGET.shrinking;
     const threw = (await this.#try(found)).outcome?.threw;
     let best = found;
-    for (let index = 0; textOf(best).length > SHORT_ENOUGH && this.#tried < limit;) {
+    for (let index = 0; isUnwieldy(textOf(best)) && this.#tried < limit;) {
       const part = partsOf(best.data)[index];
       if (!part) break;
       const before = best;
@@ -197,8 +198,8 @@ export class Search {
 function* smaller(value: Data): Generator<Data> {
   if (isFields(value)) for (const key of Object.keys(value)) yield without(value, key);
   if (typeof value !== 'string' && !Array.isArray(value)) return;
-  const items: Data[] = [...value];
-  for (let size = items.length >> 1; size >= Math.max(1, items.length >> 3); size >>= 1) {
+  const items: Data[] = typeof value === 'string' ? wordsOf(value) : value;
+  for (let size = items.length >> 1; size >= Math.max(1, items.length >> 4); size >>= 1) {
     for (let start = 0; start < items.length; start += size) {
       const rest = items.toSpliced(start, size);
       yield typeof value === 'string' ? rest.join('') : rest;

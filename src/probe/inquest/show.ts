@@ -7,7 +7,7 @@ export const BRIEFLY = { text: 48, call: 90 };
 export const IN_FULL = { text: 200, call: 300 };
 type Limits = typeof BRIEFLY;
 
-const HIDDEN = '<hidden>';
+export const HIDDEN = '<hidden>';
 const SECRET_KEY = /pass(?:word|wd|phrase)|secret|token|api.?key|private.?key|credential|authorization|cookie/i;
 /** Keys and tokens by their prefix, the password of a URL, a named secret, and long runs of mixed letters and digits. */
 const SECRET_TEXT = new RegExp(

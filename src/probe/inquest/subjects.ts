@@ -34,6 +34,7 @@ const isObject = (value: unknown): value is object =>
 
 /** The functions of one load of the mutated modules, each in a wrapper through which its calls can be watched. */
 export class Subjects implements Tap {
+  /** Of the first load, where tests load a module again. */
   readonly byId = new Map<string, Subject>();
   /** The names of the standalone ones. */
   readonly names = new Set<string>();
@@ -124,7 +125,7 @@ export class Subjects implements Tap {
     if (subject.name && (subject.exported || !exported)) return;
     Object.assign(subject, { name, exported, standalone, id: `${module} ${name}` });
     if (!standalone) return;
-    this.byId.set(subject.id, subject);
+    if (!this.byId.has(subject.id)) this.byId.set(subject.id, subject);
     this.names.add(lastName(name));
   }
 }

@@ -6,9 +6,13 @@ const { isArray } = Array;
 
 const LONGEST = 300;
 const DAY = 86_400_000;
-const TEXTS = ['', ' ', 'x', 'A', '0', '1', '/', '.', '-', '_', ',', '?', '#', '%', '\n', 'é', '\u{1F600}'];
+const TEXTS = ['', '%20', '%41', '%C3%A9', ...' xA01/.-_,?#%&+=:@<"\\\né\u{1F600}'];
 const NUMBERS = [0, 1, -1, 2, 10, 100, 0.5];
+const TYPE_NAMES = new Set<Data>(['string', 'number', 'boolean', 'object']);
 const ABSENT: Data[] = [undefined, null];
+
+/** Runs of letters and digits, and each other character on its own. */
+export const wordsOf = (text: string): string[] => text.match(/[\p{L}\d]+|[^]/gu) ?? [''];
 
 /** Makes arguments near given ones, out of what the source and the tests' other calls offer. Always the same ones. */
 export class Variations {
@@ -17,6 +21,8 @@ export class Variations {
   readonly #keys: string[][];
   /** What the tests passed under each index or field name. */
   readonly #seen = new Map<string | number, Data[]>();
+  /** The function looks at the types of its values, so it is meant for more than one. */
+  readonly #asksTypes: boolean;
   #state = 1;
   #daring = false;
 
@@ -31,6 +37,7 @@ export class Variations {
     this.#texts = filled([...values.map((ring) => ring.flatMap(textOf)), TEXTS]);
     this.#numbers = filled([...values.map((ring) => ring.filter((value) => typeof value === 'number')), NUMBERS]);
     this.#keys = filled(keys);
+    this.#asksTypes = values[1]?.some((value) => TYPE_NAMES.has(value)) ?? false;
     for (const { key, value } of examples.flatMap(partsOf))
       if (!this.#seen.get(key)?.push(value)) this.#seen.set(key, [value]);
   }
@@ -64,7 +71,8 @@ export class Variations {
   #other({ value, key }: Part): Data {
     const roll = this.below(12);
     if (roll === 0) return this.pick(this.#seen.get(key) ?? [value]);
-    if (roll < 3 && this.#daring) return roll === 1 ? this.pick(ABSENT) : this.#invented();
+    if (roll === 1 && this.#daring) return this.pick(ABSENT);
+    if (roll === 2 && this.#daring && this.#asksTypes) return this.#invented();
     if (typeof value === 'string') return this.#otherText(value, key).slice(0, LONGEST + value.length);
     if (typeof value === 'number') return this.#otherNumber(value);
     if (typeof value === 'boolean') return !value;
@@ -113,7 +121,7 @@ export class Variations {
   }
 
   #otherText(text: string, key: string | number): string {
-    const words = text.match(/[\p{L}\d]+|[^]/gu) ?? [''];
+    const words = wordsOf(text);
     const at = this.below(words.length);
     const spliced = (count: number, ...added: string[]) => words.toSpliced(at, count, ...added).join('');
     switch (this.below(16)) {

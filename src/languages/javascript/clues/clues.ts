@@ -96,7 +96,7 @@ function cluesOfScript(tree: Tree, mutants: Mutant[]): Clues {
       const isConstant = path !== undefined && !path.owner && !isFunction(path.node);
       const uses = !path ? [] : isConstant ? usesOf(path) : [path];
       return {
-        readers: isConstant ? [...new Set(uses.flatMap(nearestSite))] : [],
+        readers: isConstant ? [...new Set(uses.flatMap(nearestSite))] : undefined,
         outlet: SURE_TO_CHANGE.has(mutant.family) ? outlets.get(mutant.switch!.site) : undefined,
         hidden: path ? hiddenBy(path) : [],
         hints: () => (hintsFor ??= hintFinder(tree))(mutant, uses),

@@ -32,6 +32,7 @@ function materialOf({ node, key, parent }: Path): Omit<Material, 'start'> | unde
       return parent.node.type === 'ObjectPattern' ? { key: name } : { values: name ? [name] : [] };
     }
     case 'Identifier':
+      if (node.name === 'isArray') return { values: ['object'] };
       if (key !== 'property') return { name: node.name };
       return parent.key === 'callee' || node.name === 'length' ? undefined : { key: node.name };
     default:

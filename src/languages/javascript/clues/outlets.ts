@@ -12,6 +12,8 @@ const PROTOTYPES = [String, Array, Map, Set, RegExp, Date, Number, Promise, Func
 const BUILT_IN_METHODS = new Set([Object.prototype, ...PROTOTYPES].flatMap(Object.getOwnPropertyNames));
 const MUTATORS = new Set('push pop shift unshift splice sort reverse fill set add delete clear'.split(' '));
 const PURE_GLOBALS = new Set(['Object', 'Array', 'Reflect', 'Error', 'JSON', 'Math', 'Promise']);
+/** Such a call does nothing unless its input is bad. */
+const GUARD = /^(?:assert|invariant)/;
 
 /** The name or `this` at the start of a chain of members and calls, and whether the chain enters a private field. */
 function rootOf(expression: Node): { name?: string; isPrivate: boolean } {
@@ -69,7 +71,7 @@ export function actionFinder(tree: Tree): (path: Path) => Action | undefined {
 
   function call(callee: Node, path: Path): Action | undefined {
     const { name } = rootOf(callee);
-    if (!name || PURE_GLOBALS.has(name)) return undefined;
+    if (!name || PURE_GLOBALS.has(name) || GUARD.test(name)) return undefined;
     const isMethod = callee.type === 'MemberExpression';
     const called = !isMethod ? name : callee.property.type === 'Identifier' && !callee.computed && callee.property.name;
     if (!called) return undefined;
