@@ -14,7 +14,9 @@ import { Inquirer, type Reference } from './inquirer.ts';
  * The work for one survivor. Calls are made again within a warm worker for next to nothing, but a `trial` reloads
  * a suite, and so may cost as much as judging the mutant did.
  */
-const MOST = { suites: 8, trials: 2, testsOfTrial: 12, searches: 2, callsShown: 3, testsNamed: 10 };
+const MOST = { suites: 8, trials: 2, testsOfTrial: 12, callsShown: 3, testsNamed: 10 };
+/** The effort of each search, from the suite whose calls come nearest to the mutant. */
+const EFFORTS = [1, 0.25];
 
 interface Question {
   mutant: Mutant;
@@ -23,6 +25,13 @@ interface Question {
   suites: { suite: Suite; sites: number[]; tests: Position[] }[];
   sampled: boolean;
 }
+
+type Lead = Question['suites'][number] & {
+  reference: Reference | undefined;
+  calls: string[];
+  recallable: boolean;
+  distance: number;
+};
 
 /** What a mutant did in some tests of one suite. `null` stands for what runs outside any test. */
 interface Difference {
@@ -96,62 +105,73 @@ function questionOf(mutant: Mutant, clue: Clue, guide: Guide): Question {
   return { mutant, clue, suites: suites.slice(0, MOST.suites), sampled: suites.length > MOST.suites };
 }
 
+/** The suites of a question with what they showed when no mutant was on, the nearest to the mutant first. */
+async function leadsOf({ suites }: Question, inquirer: Inquirer): Promise<Lead[]> {
+  const leads: Lead[] = [];
+  for (const interest of suites) {
+    const reference = await inquirer.reference(interest.suite);
+    const sightings = interest.sites.flatMap((site) => reference?.sightings.get(site) ?? []);
+    leads.push({
+      ...interest,
+      reference,
+      calls: sightings.flatMap(({ calls }) => calls),
+      recallable: sightings.every(({ recallable }) => recallable),
+      distance: Math.min(...sightings.map(({ distance }) => distance ?? Infinity)),
+    });
+  }
+  return leads.sort((a, b) => a.distance - b.distance || 0);
+}
+
 async function causeOf(question: Question, inquirer: Inquirer): Promise<Cause> {
   const { mutant, clue } = question;
   const on = mutant.switch!;
-  const calls = new Set<string>();
-  const spent = { trials: 0, searches: 0 };
-  let { sampled } = question;
-  let search: Testimony['search'];
-  let [compared, isUsed] = [false, false];
+  const needsReload = (suite: Suite) => clue.readers !== undefined || suite.loadSites.has(on.site);
+  const leads = (await leadsOf(question, inquirer)).filter(
+    ({ suite, reference, calls }) => !reference || calls.length > 0 || !needsReload(suite),
+  );
+  // What is made on import, and is used by no call, has changed where nothing looks.
+  if (leads.length === 0) return { kind: 'unchecked', changes: 'value', tests: [] };
 
-  for (const { suite, sites, tests } of question.suites) {
-    const reload = clue.readers !== undefined || suite.loadSites.has(on.site);
-    if (reload && spent.trials >= MOST.trials) {
-      sampled = true;
-      continue;
-    }
-    const reference = await inquirer.reference(suite);
-    const sightings = sites.flatMap((site) => reference?.sightings.get(site) ?? []);
-    const seen = sightings.flatMap((sighting) => sighting.calls);
-    if (!reference) isUsed = sampled = true;
-    if (!reference || (reload && seen.length === 0)) continue;
-    isUsed = true;
-    const recallable = sightings.every((sighting) => sighting.recallable);
+  const compared: Lead[] = [];
+  const efforts = [...EFFORTS];
+  let { sampled } = question;
+  let trials = 0;
+  let search: Testimony['search'];
+  for (const lead of leads) {
+    const { suite, sites, tests, reference, recallable, distance } = lead;
+    const reload = needsReload(suite);
+    if (!reference || (reload && trials >= MOST.trials)) continue;
     const { outlet } = clue;
     if (outlet && !reference.inward.has(outlet.site) && !(outlet.contained && recallable))
       return unchecked(suite, { changes: 'effect', tests });
 
-    const searches = !search?.input && spent.searches < MOST.searches && sightings.some(({ searchable }) => searchable);
-    const hints = searches ? clue.hints() : undefined;
-    const recalled: Testimony =
-      recallable || searches ? await inquirer.recall(suite, on, { sites, reload, compare: recallable, hints }) : {};
-    if (recalled.search) spent.searches += 1;
+    const effort = search?.input || distance === Infinity ? undefined : efforts[0];
+    const brief = effort === undefined ? undefined : { hints: clue.hints(), effort };
+    const recalled =
+      recallable || brief ? await inquirer.recall(suite, on, { sites, reload, compare: recallable, search: brief }) : {};
+    if (recalled.search) efforts.shift();
     search = recalled.search ?? search;
 
     let difference: Difference | undefined;
     if (recallable && recalled.differing) {
       difference = { changes: 'value', tests: recalled.differing };
-      if (reload) spent.trials += 1;
-    } else if (spent.trials++ < MOST.trials) {
+      if (reload) trials += 1;
+    } else if (trials++ < MOST.trials) {
       const chosen = spread(tests, MOST.testsOfTrial);
       difference = await byTrial(question, inquirer, { suite, reference, chosen });
       sampled ||= chosen.length < tests.length;
     }
     if (difference?.tests.length) return unchecked(suite, difference);
-    if (difference) compared = true;
-    else sampled = true;
-    for (const call of seen) calls.add(call);
+    if (difference) compared.push(lead);
   }
 
-  // What is made on import, and is used by no call, has changed where nothing looks.
-  if (!isUsed) return { kind: 'unchecked', changes: 'value', tests: [] };
-  if (!compared) return { kind: 'unknown' };
+  if (compared.length === 0) return { kind: 'unknown' };
+  const calls = [...new Set(compared.flatMap((lead) => lead.calls))];
   return {
     kind: 'same-result',
-    calls: [...calls].slice(0, MOST.callsShown),
-    callCount: calls.size,
-    sampled,
+    calls: calls.slice(0, MOST.callsShown),
+    callCount: calls.length,
+    sampled: sampled || compared.length < leads.length,
     search: search?.input ? 'found' : search ? 'exhausted' : 'impossible',
     input: search?.input,
   };

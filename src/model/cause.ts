@@ -48,6 +48,13 @@ export interface Hints {
   movesLimit: boolean;
 }
 
+/** What a search is given. */
+export interface Brief {
+  hints: Hints;
+  /** The share of a whole budget that it may spend. */
+  effort: number;
+}
+
 /** What a language can tell about one mutant from the source alone. */
 export interface Clue {
   /** Present for a change outside any function: the sites at which the constant that it makes is used. */
@@ -68,9 +75,9 @@ export type Inquiry =
   | { kind: 'watch'; outlets: Outlet[]; keep?: number[] }
   /**
    * Make the remembered calls of the unit that reach `sites` again, with and without the trial's mutant. The unit is
-   * not run unless the mutant needs a `reload` to take effect. With `hints`, search near those calls if none differs.
+   * not run unless the mutant needs a `reload` to take effect. If no call differs, `search` near them.
    */
-  | { kind: 'recall'; sites: number[]; reload: boolean; compare: boolean; hints?: Hints };
+  | { kind: 'recall'; sites: number[]; reload: boolean; compare: boolean; search?: Brief };
 
 /** Digests of what the mutated code did for one test, or outside any. */
 export interface Footprint {
@@ -86,8 +93,8 @@ export interface Sighting {
   calls: string[];
   /** Making them again shows all that a change at the site does in these tests. */
   recallable: boolean;
-  /** One of them, or a call on the way to the site, may be safe to make with other arguments. */
-  searchable: boolean;
+  /** The fewest calls deep that the site lies under a call which may be safe to vary. Absent if none may be. */
+  distance?: number;
 }
 
 export interface Testimony {

@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import { isElement, isPlain } from '../sketch.ts';
 
-const { getOwnPropertyDescriptor, keys } = Object;
+const { getOwnPropertyDescriptor, ownKeys } = Reflect;
 const { imul } = Math;
 const { isArray } = Array;
 const { isArrayBufferView, isDate, isMap, isNativeError, isProxy, isRegExp, isSet } = types;
@@ -26,7 +26,9 @@ export function digestText(text: string, digest = 1): number {
 export class Digester {
   /** Something was met that a digest does not show in full: a function, an instance, or too much data. */
   partial = false;
-  #room: number;
+  /** How many elements and fields it has met. */
+  size = 0;
+  readonly #room: number;
   #ancestors: object[] = [];
 
   constructor(room: number) {
@@ -80,7 +82,7 @@ export class Digester {
 
   #list(items: Iterable<unknown>, digest: number): number {
     for (const item of items) {
-      if (--this.#room < 0) return mix(digest, this.#unseen());
+      if (++this.size > this.#room) return mix(digest, this.#unseen());
       digest = mix(digest, this.of(item));
     }
     return digest;
@@ -88,11 +90,13 @@ export class Digester {
 
   /** The parts are added, so that the order of the keys does not count. */
   #fields(record: object, digest: number): number {
-    for (const key of keys(record)) {
-      if (--this.#room < 0) return mix(digest, this.#unseen());
+    for (const key of ownKeys(record)) {
       const field = getOwnPropertyDescriptor(record, key)!;
-      const isHidden = field.get !== undefined || (key[0] === '_' && BOOKKEEPING.test(key));
-      digest = (digest + mix(digestText(key), isHidden ? this.#unseen() : this.of(field.value))) | 0;
+      if (!field.enumerable) continue;
+      if (++this.size > this.#room) return mix(digest, this.#unseen());
+      const name = String(key);
+      const isHidden = field.get !== undefined || (name[0] === '_' && BOOKKEEPING.test(name));
+      digest = (digest + mix(digestText(name), isHidden ? this.#unseen() : this.of(field.value))) | 0;
     }
     return digest;
   }
@@ -112,9 +116,12 @@ export interface Ending {
 const ROOM = { result: 2000, operands: 500 };
 
 /** All that a caller can see of a call afterwards. `whole` if the digest leaves nothing out. */
-export function digestCall({ threw, value }: Ending, operands: unknown[]): { digest: number; whole: boolean } {
+export function digestCall(
+  { threw, value }: Ending,
+  operands: unknown[],
+): { digest: number; whole: boolean; size: number } {
   const [result, rest] = [new Digester(ROOM.result), new Digester(ROOM.operands)];
   let digest = mix(Number(threw), result.of(value));
   for (const operand of operands) if (typeof operand === 'object') digest = mix(digest, rest.of(operand));
-  return { digest, whole: !result.partial && !rest.partial };
+  return { digest, whole: !result.partial && !rest.partial, size: result.size + rest.size };
 }

@@ -39,12 +39,14 @@ async function withMembers<Result>(object: object, members: object, work: () => 
 export class Inquest {
   readonly #board: SwitchboardApi;
   readonly #effects: Effects;
+  readonly #rerun: Rerun;
   /** By unit. */
   readonly #references = new Map<string, Recorder>();
 
   constructor(board: SwitchboardApi, effects: Effects) {
     this.#board = board;
     this.#effects = effects;
+    this.#rerun = new Rerun(board);
   }
 
   conduct(trial: Trial, inquiry: Inquiry, adapter: Adapter, events: TrialEvents): Promise<Testimony> {
@@ -91,7 +93,8 @@ export class Inquest {
     if (mutated) await withMembers(this.#board, { tap: mutated }, load);
 
     const barred = [...reference.outlets.values()].filter((outlet) => !outlet.contained && reference.leadsOut(outlet));
-    const rerun = new Rerun(this.#board, inquiry.sites, new Set(barred.map(({ site }) => site)));
+    const rerun = this.#rerun;
+    rerun.aim(inquiry.sites, new Set(barred.map(({ site }) => site)));
     // This holds to the end of the trial, for whatever a call has put off.
     seen.listener = (effect) => (effect === 'chance' ? rerun.discard() : effect !== 'dependency' && rerun.stop());
     const exits = Object.fromEntries(EXITS.map((name) => [name, () => rerun.stop()]));

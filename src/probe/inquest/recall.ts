@@ -1,4 +1,4 @@
-import { ANY_SITE, type Hints, type Inquiry, type Testimony } from '../../model/cause.ts';
+import { ANY_SITE, type Brief, type Inquiry, type Testimony } from '../../model/cause.ts';
 import type { Switch } from '../../model/mutant.ts';
 import { Digester } from './digest.ts';
 import { calleeOf, isSearchable, type Call, type Recorder } from './recorder.ts';
@@ -28,8 +28,8 @@ export async function recall(job: Recall): Promise<Testimony> {
         job,
       )
     : [];
-  if (differing?.length !== 0 || !inquiry.hints) return { differing };
-  return { differing, search: await search(calls.filter(isSearchable), inquiry.hints, job) };
+  if (differing?.length !== 0 || !inquiry.search) return { differing };
+  return { differing, search: await search(calls.filter(isSearchable), inquiry.search, job) };
 }
 
 function pairOf(call: Call, { on, mutated, reference }: Recall): Pair | undefined {
@@ -68,7 +68,7 @@ function evenly<Item>(items: Item[], most: number): Item[] {
     : Array.from({ length: most }, (_, at) => items[Math.floor((at * items.length) / most)]!);
 }
 
-async function search(calls: Call[], hints: Hints, job: Recall): Promise<Testimony['search']> {
+async function search(calls: Call[], brief: Brief, job: Recall): Promise<Testimony['search']> {
   const { rerun, inquiry, reference } = job;
   const distinct = new Map(calls.map((call) => [new Digester(Infinity).of([call.subject.id, call.data]), call]));
   const entered = new Set(reference.calls.filter(({ entry }) => entry).map(({ subject }) => subject));
@@ -90,5 +90,5 @@ async function search(calls: Call[], hints: Hints, job: Recall): Promise<Testimo
   const targets = new Set(seeds.map(({ pair }) => pair.original.target));
   const examples = reference.calls.flatMap(({ subject, data }) => (data && targets.has(subject.target) ? [data] : []));
   const needsHit = !inquiry.reload && !inquiry.sites.includes(ANY_SITE);
-  return { input: await new Search(rerun, hints, needsHit).near(seeds, evenly(examples, MOST.examples)) };
+  return { input: await new Search(rerun, brief, needsHit).near(seeds, evenly(examples, MOST.examples)) };
 }

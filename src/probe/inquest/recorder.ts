@@ -19,7 +19,8 @@ export interface Call {
   /** It came from outside the mutated code. */
   entry: boolean;
   test: Position | undefined;
-  sites: Set<number>;
+  /** The kept sites that it reached, each with the fewest calls that were under way at the time. */
+  sites: Map<number, number>;
   /** It acted on something outside itself, or depended on chance. */
   acted: boolean;
   /** Of an entry that has ended. */
@@ -39,7 +40,7 @@ export const calleeOf = ({ subject, constructs }: Pick<Call, 'subject' | 'constr
 
 /** Watches one trial: the calls from outside into the mutated code, how they end, and what they do on the way. */
 export class Recorder {
-  readonly subjects = new Subjects();
+  readonly subjects = new Subjects((invocation, proceed) => this.#observe(invocation, proceed));
   readonly calls: Call[] = [];
   readonly outlets: Map<number, Outlet>;
   readonly #kept: Set<number>;
@@ -59,7 +60,6 @@ export class Recorder {
   constructor(outlets: Outlet[], keep: number[] = []) {
     this.outlets = new Map(outlets.map((outlet) => [outlet.site, outlet]));
     this.#kept = new Set(keep);
-    this.subjects.observer = (invocation, proceed) => this.#observe(invocation, proceed);
   }
 
   testStarted(position: Position): void {
@@ -76,7 +76,7 @@ export class Recorder {
     if (this.#kept.has(site)) {
       const open = this.#open();
       if (!open[0]?.entry) this.#strays.add(site);
-      for (const call of open) call.sites.add(site);
+      for (const call of open) call.sites.set(site, Math.min(this.#depth, call.sites.get(site) ?? Infinity));
     }
     const outlet = this.outlets.get(site);
     if (!outlet || (outlet.contained && (this.#sealed > 0 || this.#open()[0]?.data))) return;
@@ -93,9 +93,9 @@ export class Recorder {
     return callee === undefined || !(this.subjects.names.has(callee) || this.#methodsCalled.has(callee));
   }
 
-  /** Stops watching. The wrappers stay, and only pass calls on. */
+  /** Ends the watch. */
   testimony(): Testimony {
-    this.subjects.observer = undefined;
+    this.subjects.stopWatching();
     return {
       footprints: [...this.#footprints].map(([test, { results, effects }]) => ({
         test,
@@ -113,12 +113,13 @@ export class Recorder {
     const texts = entries.slice(0, MOST.shownOfSite).map((call) => {
       return (call.text ??= showCall(calleeOf(call), call.data ?? [], BRIEFLY));
     });
+    const distances = calls.filter(isSearchable).map(({ sites }) => sites.get(site)!);
     return {
       site,
       calls: [...new Set(texts)],
       recallable:
         !this.#strays.has(site) && entries.every(({ data, acted, outcome }) => data && !acted && outcome?.whole),
-      searchable: calls.some(isSearchable),
+      distance: distances.length > 0 ? distances.reduce((least, each) => Math.min(least, each)) : undefined,
     };
   }
 
@@ -177,7 +178,7 @@ export class Recorder {
 
   #begin({ subject, values, constructs }: Invocation, entry: boolean): Call {
     const data = subject.standalone ? captured(values) : undefined;
-    const sites = new Set(entry && this.#kept.has(ANY_SITE) ? [ANY_SITE] : []);
+    const sites = new Map(entry && this.#kept.has(ANY_SITE) ? [[ANY_SITE, 1]] : []);
     const call = { subject, constructs, data, entry, test: this.#running.at(-1), sites, acted: false };
     // Finding that arguments are not data costs as much as copying them.
     if (!entry && !data) this.#innerCalls.set(subject, (this.#innerCalls.get(subject) ?? 0) + 1);

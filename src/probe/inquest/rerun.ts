@@ -9,6 +9,8 @@ const { apply, construct, getPrototypeOf } = Reflect;
 
 /** For one call. They are counts, so that the same calls are given up on every machine. */
 const BUDGET = { steps: 50_000, turns: 3000, microtasks: 200 };
+/** In steps. */
+const WORK = { ofCall: 40, ofPart: 8, ofError: 400 };
 const STOP = new Error('redcheck stopped a call that it had made itself.');
 /** What the engine throws when code is given a value that it was never meant for. */
 const CRASH =
@@ -54,39 +56,51 @@ async function settled(promise: Promise<unknown>): Promise<Ending | undefined> {
 
 /** Calls the mutated code on behalf of no test. It stands in for the switchboard, and stops a call before it acts. */
 export class Rerun {
-  /** Sites reached and functions called, over all calls. */
+  /** Sites reached, functions called and data handled, over all calls. */
   work = 0;
+  /** They are made once for a worker, so that the mutated code stays optimised for them. */
   readonly hooks: Pick<SwitchboardApi, 'at' | 'v' | 'step' | 'spin' | 'turns'>;
   readonly #board: SwitchboardApi;
+  #sought: number[] = [];
+  #barred: ReadonlySet<number> = new Set();
+  /** The call in which each site was last reached. */
+  #rounds = new Uint32Array(1024);
+  #round = 0;
   #site = -1;
-  #limit = Infinity;
+  #limit = -1;
   #stopped = false;
   #hit = false;
   #route = 0;
-  #round = 0;
 
-  /** `barred` are the sites of outlets. */
-  constructor(board: SwitchboardApi, sites: number[], barred: ReadonlySet<number>) {
+  constructor(board: SwitchboardApi) {
     this.#board = board;
-    const rounds = new Map<number, number>();
-    const step = () => void (++this.work > this.#limit && this.stop());
     const at = (site: number) => {
-      step();
-      if (rounds.get(site) !== this.#round) {
-        if (barred.has(site)) this.stop();
-        rounds.set(site, this.#round);
-        this.#route = (this.#route + mix(1, site)) | 0;
-        this.#hit ||= sites.includes(site);
-      }
+      this.work += 1;
+      if (this.#rounds[site] !== this.#round) this.#reached(site);
       return site === this.#site;
     };
     this.hooks = {
       at,
       v: (site, value, change) => (at(site) ? change(value, board.m - site) : value),
-      step,
+      step: () => void (++this.work > this.#limit && this.stop()),
       spin: () => this.stop(),
       turns: BUDGET.turns,
     };
+  }
+
+  /** `barred` are the sites of outlets. */
+  aim(sought: number[], barred: ReadonlySet<number>): void {
+    this.#sought = sought;
+    this.#barred = barred;
+  }
+
+  #reached(site: number): void {
+    if (this.#barred.has(site)) this.stop();
+    if (site >= this.#rounds.length)
+      this.#rounds = Uint32Array.from({ length: 2 * site }, (_, at) => this.#rounds[at] ?? 0);
+    this.#rounds[site] = this.#round;
+    this.#route = (this.#route + mix(1, site)) | 0;
+    this.#hit ||= this.#sought.includes(site);
   }
 
   /** The call under way gives no outcome. */
@@ -123,6 +137,8 @@ export class Rerun {
     if (!ending || this.#stopped) return undefined;
     const { threw, value } = ending;
     const crashed = threw && types.isNativeError(value) && CRASH.test(value.message);
-    return { digest: digestCall(ending, values).digest, threw, crashed, hit: this.#hit, route: this.#route };
+    const { digest, size } = digestCall(ending, values);
+    this.work += WORK.ofPart * size + (threw ? WORK.ofError : WORK.ofCall);
+    return { digest, threw, crashed, hit: this.#hit, route: this.#route };
   }
 }

@@ -1,4 +1,4 @@
-import type { Hints, SeparatingInput } from '../../model/cause.ts';
+import type { Brief, Hints, SeparatingInput } from '../../model/cause.ts';
 import { isDate, isFields, partsOf, without, type Data, type Part } from './data.ts';
 import { Digester, mix } from './digest.ts';
 import type { Outcome, Rerun, Version } from './rerun.ts';
@@ -6,7 +6,7 @@ import { HIDDEN, IN_FULL, showCall } from './show.ts';
 import { Variations, wordsOf } from './variations.ts';
 
 /** For one survivor. Counts, so that a search ends at the same input on every machine. */
-const BUDGET = { numeric: 300, varied: 600, shrinking: 120, work: 300_000 };
+const BUDGET = { numeric: 300, varied: 600, shrinking: 120, work: 200_000 };
 /** The share of the varied inputs that keep to the types which the tests used. */
 const CAUTIOUS_SHARE = 0.6;
 const MOST = { numbersOfCall: 6, hints: 6, halvings: 48 };
@@ -47,13 +47,15 @@ export class Search {
   /** A change to a constant may matter though no site is reached. */
   readonly #needsHit: boolean;
   readonly #workLimit: number;
+  readonly #varied: number;
   #tried = 0;
 
-  constructor(rerun: Rerun, hints: Hints, needsHit: boolean) {
+  constructor(rerun: Rerun, { hints, effort }: Brief, needsHit: boolean) {
     this.#rerun = rerun;
     this.#hints = hints;
     this.#needsHit = needsHit;
-    this.#workLimit = rerun.work + BUDGET.work;
+    this.#workLimit = rerun.work + effort * BUDGET.work;
+    this.#varied = effort * BUDGET.varied;
   }
 
   /** `examples` are further arguments that the tests passed, from which parts are borrowed. */
@@ -139,13 +141,13 @@ export class Search {
     const variations = new Variations(this.#hints, examples);
     const pool = [...seeds];
     const [inputs, routes] = [new Set<number>(), new Set<number>()];
-    const limit = this.#tried + BUDGET.varied;
-    for (let turn = 0; turn < 2 * BUDGET.varied && !this.#spent(limit); turn++) {
-      const daring = limit - this.#tried < BUDGET.varied * (1 - CAUTIOUS_SHARE) || turn > BUDGET.varied;
+    const limit = this.#tried + this.#varied;
+    for (let turn = 0; turn < 2 * this.#varied && !this.#spent(limit); turn++) {
+      const daring = limit - this.#tried < this.#varied * (1 - CAUTIOUS_SHARE) || turn > this.#varied;
       const { pair, data: parent } = variations.pick(variations.below(3) ? pool : seeds);
       let data = parent;
       do data = variations.of(data, daring);
-      while (turn > BUDGET.varied / 8 && variations.below(5) < 2);
+      while (turn > this.#varied / 8 && variations.below(5) < 2);
       const digest = new Digester(Infinity).of([pair.callee, data]);
       if (inputs.has(digest)) continue;
       inputs.add(digest);

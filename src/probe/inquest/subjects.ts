@@ -38,10 +38,24 @@ export class Subjects implements Tap {
   readonly byId = new Map<string, Subject>();
   /** The names of the standalone ones. */
   readonly names = new Set<string>();
-  observer: Observer | undefined;
+  readonly #observer: Observer | undefined;
   /** By the function and by its wrapper. */
   readonly #known = new WeakMap<Function, { subject: Subject; wrapper: Function }>();
   readonly #visited = new WeakSet<object>();
+
+  readonly #traps: ProxyHandler<Function> = {
+    apply: (target, receiver, values) =>
+      this.#watched(target, { receiver, values, constructs: false }, () => apply(target, receiver, values)),
+    construct: (target, values, made) =>
+      this.#watched(target, { receiver: undefined, values, constructs: true }, () =>
+        construct(target, values, made === this.#known.get(target)!.wrapper ? target : made),
+      ) as object,
+  };
+
+  /** With no observer, the functions are only named. */
+  constructor(observer?: Observer) {
+    this.#observer = observer;
+  }
 
   wrap<Value>(value: Value): Value {
     if (typeof value !== 'function') return value;
@@ -50,7 +64,7 @@ export class Subjects implements Tap {
       // A private static member is not found through a wrapper.
       if (!text.includes('__rc') || /\bstatic (?:\w+ )?#/.test(text)) return value;
       const subject = { target: value, name: '', id: '', exported: false, standalone: false };
-      const entry = { subject, wrapper: this.#wrapperOf(subject) };
+      const entry = { subject, wrapper: this.#observer ? new Proxy(value, this.#traps) : value };
       this.#known.set(value, entry).set(entry.wrapper, entry);
     }
     return this.#known.get(value)!.wrapper as Value;
@@ -79,15 +93,15 @@ export class Subjects implements Tap {
     return wrapped;
   }
 
-  #wrapperOf(subject: Subject): Function {
-    const watched = (receiver: unknown, values: unknown[], constructs: boolean, proceed: () => unknown) =>
-      this.observer && subject.name ? this.observer({ subject, receiver, values, constructs }, proceed) : proceed();
-    const wrapper: Function = new Proxy(subject.target, {
-      apply: (target, receiver, values) => watched(receiver, values, false, () => apply(target, receiver, values)),
-      construct: (target, values, made) =>
-        watched(undefined, values, true, () => construct(target, values, made === wrapper ? target : made)) as object,
-    });
-    return wrapper;
+  /** The wrappers stay, and only pass calls on. */
+  stopWatching(): void {
+    delete this.#traps.apply;
+    delete this.#traps.construct;
+  }
+
+  #watched(target: Function, call: Omit<Invocation, 'subject'>, proceed: () => unknown): unknown {
+    const { subject } = this.#known.get(target)!;
+    return subject.name ? this.#observer!({ subject, ...call }, proceed) : proceed();
   }
 
   /** Names a function, and wraps and names the functions that it or an object holds. */

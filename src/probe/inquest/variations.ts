@@ -124,7 +124,7 @@ export class Variations {
     const words = wordsOf(text);
     const at = this.below(words.length);
     const spliced = (count: number, ...added: string[]) => words.toSpliced(at, count, ...added).join('');
-    switch (this.below(16)) {
+    switch (this.below(18)) {
       case 0:
       case 1:
         return this.#text();
@@ -138,6 +138,7 @@ export class Variations {
       case 7:
         return spliced(0, this.#text());
       case 8:
+      case 15:
         return spliced(1, this.#text());
       case 9:
         return spliced(1 + this.below(2));
@@ -157,6 +158,8 @@ export class Variations {
         const index = digits.length > 0 ? this.pick(digits) : at;
         return words.with(index, String(this.#otherNumber(Number(words[index]) || 0))).join('');
       }
+      case 16:
+        return spliced(1, words[at]!.replace(/^[ -~]/, (first) => `%${first.charCodeAt(0).toString(16)}`));
       default: {
         const length = this.#length();
         return length > 2 * text.length ? 'x'.repeat(length) : text.slice(0, length).padEnd(length, 'x');
