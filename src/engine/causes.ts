@@ -148,7 +148,9 @@ async function causeOf(question: Question, inquirer: Inquirer): Promise<Cause> {
     const effort = search?.input || distance === Infinity ? undefined : efforts[0];
     const brief = effort === undefined ? undefined : { hints: clue.hints(), effort };
     const recalled =
-      recallable || brief ? await inquirer.recall(suite, on, { sites, reload, compare: recallable, search: brief }) : {};
+      recallable || brief
+        ? await inquirer.recall(suite, on, { sites, reload, compare: recallable, search: brief })
+        : {};
     if (recalled.search) efforts.shift();
     search = recalled.search ?? search;
 

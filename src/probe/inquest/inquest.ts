@@ -98,9 +98,10 @@ export class Inquest {
     // This holds to the end of the trial, for whatever a call has put off.
     seen.listener = (effect) => (effect === 'chance' ? rerun.discard() : effect !== 'dependency' && rerun.stop());
     const exits = Object.fromEntries(EXITS.map((name) => [name, () => rerun.stop()]));
-    return withMembers(process, exits, () =>
-      withMembers(this.#board, rerun.hooks, () => recall({ inquiry, on: trial.switch!, rerun, reference, mutated })),
-    );
+    const work = () => recall({ inquiry, on: trial.switch!, rerun, reference, mutated });
+    // Many varied inputs are rejected, and the stack is the dearest part of an error.
+    const briefly = () => withMembers(Error, { stackTraceLimit: 0 }, work);
+    return withMembers(process, exits, () => withMembers(this.#board, rerun.hooks, briefly));
   }
 }
 

@@ -6,7 +6,7 @@ import { HIDDEN, IN_FULL, showCall } from './show.ts';
 import { Variations, wordsOf } from './variations.ts';
 
 /** For one survivor. Counts, so that a search ends at the same input on every machine. */
-const BUDGET = { numeric: 300, varied: 600, shrinking: 120, work: 200_000 };
+const BUDGET = { numeric: 300, varied: 600, shrinking: 120, work: 150_000 };
 /** The share of the varied inputs that keep to the types which the tests used. */
 const CAUTIOUS_SHARE = 0.6;
 const MOST = { numbersOfCall: 6, hints: 6, halvings: 48 };

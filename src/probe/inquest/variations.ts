@@ -159,7 +159,10 @@ export class Variations {
         return words.with(index, String(this.#otherNumber(Number(words[index]) || 0))).join('');
       }
       case 16:
-        return spliced(1, words[at]!.replace(/^[ -~]/, (first) => `%${first.charCodeAt(0).toString(16)}`));
+        return spliced(
+          1,
+          words[at]!.replace(/^[ -~]/, (first) => `%${first.charCodeAt(0).toString(16)}`),
+        );
       default: {
         const length = this.#length();
         return length > 2 * text.length ? 'x'.repeat(length) : text.slice(0, length).padEnd(length, 'x');
