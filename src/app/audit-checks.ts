@@ -14,6 +14,7 @@ import { acceptedLists, type Settings, settingsOf } from './audit-settings.ts';
 import { threatsOf } from './audit-suspicion.ts';
 import type { AuditOptions, Subject } from './audit.ts';
 import { languageOf } from './languages.ts';
+import { hasLedger } from './requirements/ledger.ts';
 import { checkNumbers, familiesOf } from './run.ts';
 
 /** Reads the change, runs what it calls for, and says what was found. */
@@ -97,7 +98,11 @@ function mutantFinder(families: ReadonlySet<string>): (version: Version) => Muta
 
 async function judged(agenda: Agenda, hearing: Hearing): Promise<AuditParts> {
   try {
-    return auditFindings(await runAgenda(agenda, hearing));
+    const { change, settings, options } = hearing;
+    const parts = auditFindings(await runAgenda(agenda, hearing));
+    if (!hasLedger(agenda.place.folder, settings.loaded.config.requirements)) return parts;
+    const rules = await (await import('./audit-requirements.ts')).brokenRules(change, settings.loaded, options);
+    return { ...parts, findings: [...rules, ...(parts.findings ?? [])] };
   } catch (error) {
     if (!(error instanceof Problem) || error.kind === 'usage') throw error;
     const lost = hearing.change.comparison.revisions.find(({ before, after }) => declaresTests(before) && !after);

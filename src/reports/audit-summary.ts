@@ -36,7 +36,14 @@ export interface WeakenedFinding extends Located {
   lost: FindingSummary[];
 }
 
-export type AuditFinding = RedFinding | GapFinding | TestFinding | WeakenedFinding | Exception;
+/** A critical rule of the ledger that the change has left unguarded, or set against the code. */
+export interface RequirementFinding extends Located {
+  kind: 'vacuous' | 'contradicted';
+  id: string;
+  evidence: string[];
+}
+
+export type AuditFinding = RequirementFinding | RedFinding | GapFinding | TestFinding | WeakenedFinding | Exception;
 
 /** Changed code about which nothing could be shown. */
 export type Unjudged = Located;

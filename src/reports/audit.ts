@@ -18,6 +18,8 @@ import {
 const NOUNS: Record<AuditFinding['kind'], string> = {
   'red-test': 'red test',
   survivor: 'gap',
+  vacuous: 'vacuous rule',
+  contradicted: 'contradicted rule',
   'hollow-test': 'hollow test',
   'weak-test': 'weak test',
   weakened: 'weakened test',

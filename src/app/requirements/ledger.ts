@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { readYamlLedger } from '../../checks/requirements/ledger-yaml.ts';
+
 import {
   joinEntries,
   keyOf,
@@ -106,7 +106,7 @@ async function readLedgerFile(place: string, file: string): Promise<LedgerFile> 
       'Save the file as UTF-8.',
     );
   }
-  if (!isMarkdown(file)) return readYamlLedger(file, text);
+  if (!isMarkdown(file)) return (await import('../../checks/requirements/ledger-yaml.ts')).readYamlLedger(file, text);
   return (await import('../../checks/requirements/ledger-markdown.ts')).readMarkdownLedger(file, text);
 }
 

@@ -22,7 +22,7 @@ import { listFiles } from '../sources/listing.ts';
 import { version } from '../version.ts';
 import type { Books } from './books.ts';
 
-export const RECEIPTS_FOLDER = 'redcheck-receipts';
+const RECEIPTS_FOLDER = 'redcheck-receipts';
 
 /** Left out where a result's inputs are unknown. A rule's own words count in any case. */
 const NO_INPUT = new RegExp(`\\.md$|(?:^|/)(?:${RECEIPTS_FOLDER}/|requirements\\.ya?ml$)`, 'i');
@@ -67,7 +67,9 @@ function presentOf({ place: { folder, root }, config, ledger, codebase }: Books)
   return { circumstances, tagged, filesOf: (inputs: Receipt['inputs']) => filesOf(JSON.stringify(inputs)) };
 }
 
-const placeOf = ({ place }: Books, id: string) => path.join(place.folder, RECEIPTS_FOLDER, `${id}.json`);
+export const receiptFile = (id: string) => `${RECEIPTS_FOLDER}/${id}.json`;
+
+const placeOf = ({ place }: Books, id: string) => path.join(place.folder, receiptFile(id));
 
 function readReceipt(books: Books, id: string): Receipt | string | undefined {
   const text = readSettingsText(placeOf(books, id));

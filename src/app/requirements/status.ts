@@ -2,9 +2,8 @@ import { driftOf, type Drift } from '../../checks/requirements/drift.ts';
 import { loadConfig } from '../config/load.ts';
 import { locate } from '../detect/workspace.ts';
 import type { ProjectOptions } from '../open.ts';
-import { isTestFile } from '../sources/conventions.ts';
-import { chooseTargets } from '../sources/targets.ts';
 import { openBooks } from './books.ts';
+import { placesOf } from './places.ts';
 import { readReceipts, type Recorded } from './receipts.ts';
 
 export interface LedgerStatus {
@@ -22,14 +21,5 @@ export async function status({ cwd = process.cwd() }: Pick<ProjectOptions, 'cwd'
   const requirements = recorded.map(({ judgement }) => judgement);
   const receipts = recorded.flatMap(({ receipt }) => receipt ?? []);
   if (receipts.length === 0) return { requirements };
-  const targets = chooseTargets(place, {
-    paths: config.mutate ?? [],
-    typed: false,
-    families: new Set(),
-    onNotice: () => {},
-  });
-  const sources = targets(new Set())
-    .map(({ file }) => file)
-    .filter((file) => !isTestFile(file));
-  return { requirements, drift: driftOf(sources, receipts, books.codebase) };
+  return { requirements, drift: driftOf(placesOf(books), receipts) };
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import os from 'node:os';
+
 import path from 'node:path';
 import { acceptable, withControls } from '../../checks/requirements/acceptance.ts';
 import type { Judgement } from '../../checks/requirements/judgement.ts';
@@ -13,11 +13,12 @@ import { familiesNamed } from '../languages.ts';
 import { remember } from '../last.ts';
 import { openProject, type OpenProject, type ProjectOptions } from '../open.ts';
 import { writeAtomically } from '../output.ts';
-import { checkNumbers, type RunOptions } from '../run.ts';
+import { checkNumbers, meansOf, type RunOptions } from '../run.ts';
 import { chooseTargets } from '../sources/targets.ts';
 import { didYouMean } from '../suggestion.ts';
 import { openBooks, type Books } from './books.ts';
 import { loadLedger, selectRequirements } from './ledger.ts';
+import { placesOf } from './places.ts';
 import { writeReceipts } from './receipts.ts';
 
 export type JudgeOptions = ProjectOptions & Pick<RunOptions, 'concurrency' | 'onProgress'>;
@@ -45,19 +46,16 @@ export async function judgeRequirements(
   options: JudgeOptions,
 ): Promise<{ results: Verified[]; notices: Notice[] }> {
   checkNumbers(options);
-  const { place, project, config } = opened;
+  const { place, config } = opened;
   const notices = [...opened.notices];
   const scope = { paths: config.mutate ?? [], typed: false, families: familiesNamed(['all']) };
   const ran = await verification({
-    project,
+    ...meansOf(opened, { ...options, causes: false }),
     targets: chooseTargets(place, { ...scope, onNotice: (notice) => notices.push(notice) }),
     ledger: books.ledger,
     codebase: books.codebase,
     chosen,
     suggest: didYouMean,
-    concurrency: options.concurrency ?? config.concurrency ?? os.availableParallelism(),
-    onProgress: options.onProgress,
-    signal: options.signal,
   });
   return { results: ran.results, notices: [...notices, ...ran.notices] };
 }
@@ -75,6 +73,8 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   );
   if (options.accept) notices.push(...(await accept(books, results)));
   const overtaken = writeReceipts(books, results, began);
+  // The sources are parsed by now, and `status` will want them.
+  placesOf(books);
   if (overtaken.length > 0) {
     notices.push({
       message: `Files changed during the run, so no receipt was written for ${overtaken.join(', ')}.`,

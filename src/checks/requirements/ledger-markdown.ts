@@ -18,7 +18,7 @@ const plain = ({ children }: Token) =>
 
 /** Finds each id that is followed by a sentence in a list item, a heading or a row of a table. */
 export function readMarkdownLedger(file: string, text: string): LedgerFile {
-  const tokens = new MarkdownIt({ html: true }).parse(text, {});
+  const tokens = new MarkdownIt({ html: true }).parse(text.replaceAll('\u00A0', ' '), {});
   const entries: Entry[] = [];
   const add = (token: Token, id: string, words: string, flagged = false) => {
     const rule = oneLine(words.replace(CRITICAL, '')).replace(/^[-–—:] /, '');

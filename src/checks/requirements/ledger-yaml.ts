@@ -9,7 +9,9 @@ const LONGEST_RULE = 2000;
 
 /** Every scalar is text, so that `id: 1.10` and `replace: false` mean what they say. */
 export function parseYaml(text: string, lineCounter?: LineCounter): Document.Parsed[] {
-  return parseAllDocuments(text, { schema: 'failsafe', lineCounter, prettyErrors: false });
+  // Text pasted from a page brings no-break spaces and a fence. Offsets must stay as they are.
+  const mended = text.replaceAll('\u00A0', ' ').replace(/^`(?=``\w*\s*$)/gm, '#');
+  return parseAllDocuments(mended, { schema: 'failsafe', lineCounter, prettyErrors: false, uniqueKeys: false });
 }
 
 /** Reads nodes of one document, and fails with the line of any that has the wrong shape. */
@@ -63,9 +65,12 @@ export function readYamlLedger(file: string, text: string): LedgerFile {
     const [error] = document.errors;
     if (error) {
       const origin = { file, line: lines.linePos(error.pos[0]).line };
+      const cause = /^ *\t/.test(text.split('\n')[origin.line - 1] ?? '')
+        ? 'the line is indented with a tab'
+        : error.message;
       throw problemAt(
         origin,
-        `This is not valid YAML: ${error.message}.`,
+        `This is not valid YAML: ${cause}.`,
         'Indent with spaces, and put text that holds ": " in quotes.',
       );
     }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { outcomeOf, patchOf } from '../../../src/checks/requirements/controls.ts';
-import { driftOf } from '../../../src/checks/requirements/drift.ts';
+import { driftOf, placesIn } from '../../../src/checks/requirements/drift.ts';
 import { blockersOf } from '../../../src/checks/requirements/release.ts';
 import { isNamed, requireKnownTags } from '../../../src/checks/requirements/ties.ts';
 import { applyPatch } from '../../../src/model/mutant.ts';
@@ -94,7 +94,7 @@ export async function clean(all) { if (all) await rm('x'); }
 export class Job { run() { spawn('ls'); } #own() { return 1; } }
 module.exports.ping = () => fetch('/ping');`;
   expect(
-    driftOf(['a.js'], [], codebaseFrom({ 'a.js': code })).map(({ line, kind, label }) => `${line} ${kind} ${label}`),
+    placesIn('a.js', codebaseFrom({ 'a.js': code })).map(({ line, kind, label }) => `${line} ${kind} ${label}`),
   ).toEqual([
     '4 function clean',
     '4 decision all',
@@ -104,4 +104,16 @@ module.exports.ping = () => fetch('/ping');`;
     '6 function ping',
     '6 effect network: fetch',
   ]);
+});
+
+test('code that was reached is no drift wherever it moves, and new code is', () => {
+  const placesOf = (code) => placesIn('a.js', codebaseFrom({ 'a.js': code }));
+  const old = 'export const isOld = (age) => age > 7;\n';
+  const reached = {
+    'a.js': placesOf(old)
+      .map(({ mark }) => mark)
+      .join(' '),
+  };
+  const drift = driftOf(placesOf(`export const one = () => 1;\n${old}`), [{ reached }]);
+  expect(drift).toMatchObject([{ label: 'one', line: 1 }]);
 });

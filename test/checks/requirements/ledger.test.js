@@ -41,6 +41,7 @@ const MEANING = [
 test.each([
   ['as documented', LEDGER],
   ['with CRLF and a byte-order mark', `\uFEFF${LEDGER.replaceAll('\n', '\r\n')}`],
+  ['from a web page', `\`\`\`yaml\n${LEDGER.replaceAll(': ', ':\u00A0')}\`\`\`\n`],
   ['with CR line ends', LEDGER.replaceAll('\n', '\r')],
   ['with trailing spaces and empty lines', LEDGER.replaceAll('\n', '  \n\n')],
   ['with capital keys and "Yes"', LEDGER.replaceAll('id:', 'ID:').replaceAll('rule:', 'Rule:').replace('true', 'Yes')],
@@ -104,7 +105,10 @@ test.each([
   [LEDGER.replace('src/', '../'), 'requirements.yaml:7  ../invite.ts is outside the project.'],
   [LEDGER.replace('ageInDays > 7', '!valid && old'), 'requirements.yaml:8'],
   [LEDGER.replace('INVITE.020', '../x'), 'requirements.yaml:10  "../x" cannot be an id.'],
-  [LEDGER.replace('  critical', '\tcritical'), 'requirements.yaml:4  This is not valid YAML'],
+  [
+    LEDGER.replace('  critical', '\tcritical'),
+    'requirements.yaml:4  This is not valid YAML: the line is indented with a tab.',
+  ],
   ['- id: A.1\n', 'requirements.yaml:1  A.1 has no rule.'],
   ['\n- include: nowhere\n', 'requirements.yaml:2  There is nothing to include at nowhere.'],
   ['# nothing yet\n', 'requirements.yaml holds no requirement.'],
