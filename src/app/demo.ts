@@ -4,10 +4,10 @@ import path from 'node:path';
 import { x } from 'tinyexec';
 import { distFile } from '../host/install.ts';
 import { Problem } from '../model/problem.ts';
-import type { DemoStep } from '../reports/demo.ts';
+import type { DemoStep, Repair } from '../reports/demo.ts';
+import { readJson } from './files.ts';
 import { releaseCheck } from './requirements/release-check.ts';
 import { verify } from './requirements/verify.ts';
-import { listFiles } from './sources/listing.ts';
 import { tests } from './tests.ts';
 
 export interface DemoOptions {
@@ -28,12 +28,12 @@ export async function demo({ keep, onStep, signal }: DemoOptions = {}): Promise<
   const steps: DemoStep[] = [];
   const take = (step: DemoStep) => onStep?.(steps[steps.push(step) - 1]!);
   try {
-    fs.cpSync(path.join(DEMO, 'project'), cwd, { recursive: true });
+    fs.cpSync(path.join(DEMO, 'depot'), cwd, { recursive: true });
     take({ step: 'suite', ...(await coverageOf(cwd, signal)) });
     take({ step: 'tests', result: await tests({ cwd, signal }) });
     take({ step: 'verify', result: await verify({ cwd, signal }) });
     take({ step: 'blocked', result: await releaseCheck({ cwd, signal }) });
-    take({ step: 'repair', changes: repair(cwd) });
+    take({ step: 'repair', repairs: repair(cwd) });
     take({ step: 'accept', result: await verify({ cwd, signal, accept: true }) });
     take({ step: 'ready', result: await releaseCheck({ cwd, signal }) });
     return keep ? { steps, folder: cwd } : { steps };
@@ -55,11 +55,11 @@ async function coverageOf(cwd: string, signal: AbortSignal | undefined) {
   return { passed: Number(/^# pass (\d+)/m.exec(stdout)?.[1]), lines: Number(lines), branches: Number(branches) };
 }
 
-function repair(cwd: string) {
-  const repairs = path.join(DEMO, 'repairs');
-  return listFiles(repairs, repairs).map((file) => {
-    const [before, after] = [cwd, repairs].map((folder) => fs.readFileSync(path.join(folder, file), 'utf8'));
-    fs.writeFileSync(path.join(cwd, file), after!);
-    return { file, before: before!, after: after! };
-  });
+function repair(cwd: string): Repair[] {
+  const repairs = readJson(path.join(DEMO, 'repairs.json')) as Repair[];
+  for (const { file, from, to } of repairs) {
+    const place = path.join(cwd, file);
+    fs.writeFileSync(place, fs.readFileSync(place, 'utf8').replace(from, to));
+  }
+  return repairs;
 }

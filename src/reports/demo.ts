@@ -3,12 +3,18 @@ import { releaseReport, verifyReport } from './requirements.ts';
 import { testsReport } from './tests.ts';
 import { count, diffLines, indent, type Display } from './text.ts';
 
+export interface Repair {
+  file: string;
+  from: string;
+  to: string;
+}
+
 export type DemoStep =
   | { step: 'suite'; passed: number; lines: number; branches: number }
   | { step: 'tests'; result: TestsResult }
   | { step: 'verify' | 'accept'; result: Parameters<typeof verifyReport>[0] }
   | { step: 'blocked' | 'ready'; result: Parameters<typeof releaseReport>[0] }
-  | { step: 'repair'; changes: { file: string; before: string; after: string }[] };
+  | { step: 'repair'; repairs: Repair[] };
 
 const SCRIPT: Record<DemoStep['step'], { title: string; command?: string }> = {
   suite: {
@@ -42,14 +48,11 @@ function bodyOf(step: DemoStep, display: Display): string {
     case 'ready':
       return releaseReport(step.result, display);
     case 'repair':
-      return step.changes
-        .flatMap(({ file, before, after }) => {
-          const only = (text: string, other: string) => linesOf(text).filter((line) => !linesOf(other).includes(line));
-          return [
-            display.colours.cyan(file),
-            ...indent(diffLines({ removed: only(before, after), added: only(after, before) }, display, Infinity)),
-          ];
-        })
+      return step.repairs
+        .flatMap(({ file, from, to }) => [
+          display.colours.cyan(file),
+          ...indent(diffLines({ removed: linesOf(from), added: linesOf(to) }, display, Infinity)),
+        ])
         .join('\n');
   }
 }

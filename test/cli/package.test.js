@@ -29,6 +29,7 @@ test('installed from npm pack, the command and the library run in a project outs
   await outputOf(folder, 'npm', 'install', '--save-dev', '--prefer-offline', '--no-audit', '--no-fund', tarball);
   expect(await outputOf(folder, 'npx', '--no', 'redcheck')).toContain('1 killed, 1 survived');
   expect(fs.readdirSync(path.join(folder, 'node_modules/redcheck'))).toContain('config.schema.json');
+  expect(await outputOf(folder, 'npx', '--no', 'redcheck', 'demo')).toMatch(/BLOCKED[^]*READY/);
 
   writeFiles(folder, {
     'scripts/score.js': "import { run } from 'redcheck';\nconsole.log(`${(await run()).total.score}`);\n",

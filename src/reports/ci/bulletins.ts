@@ -77,7 +77,8 @@ export function runBulletin(summary: RunSummary): Body {
 
 function auditEntry(finding: AuditFinding, level: Entry['level']): Entry {
   if (finding.kind === 'survivor') return gapEntry(finding.gap, level);
-  const { kind: rule, file, line, message } = finding;
+  const { kind, file, line, message } = finding;
+  const rule = kind === 'vacuous' || kind === 'contradicted' ? 'requirement' : kind;
   return entryFrom(auditFindingLines(finding, PLAIN), { rule, level, file, line, identity: `${file} ${message}` });
 }
 
