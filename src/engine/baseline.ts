@@ -8,6 +8,8 @@ import { complaintOf, passed } from './verdict.ts';
 
 export const BASELINE = { record: true, exhaustive: true };
 
+const PROCESS_START_MILLISECONDS = 150;
+
 export interface Surveyor {
   lab: Lab;
   station: Station;
@@ -32,6 +34,7 @@ export function learn(lab: Lab, suite: Suite, observation: Observation): void {
   }
   suite.loadSites = new Set(loadSites);
   suite.kinds = kinds;
+  lab.plainMilliseconds += observation.effort.milliseconds + PROCESS_START_MILLISECONDS;
   suite.usual = observation.effort;
   suite.milliseconds = observation.milliseconds;
   for (const effect of observation.effects) suite.effects.add(effect);

@@ -23,6 +23,7 @@ interface Case extends Court {
   suite: Suite;
 }
 
+const SLOW_MILLISECONDS = 500;
 const FRESH = { cold: true, alone: true };
 
 /**
@@ -35,6 +36,10 @@ export async function judge(mutant: Mutant, court: Court, retried: boolean): Pro
     const hearing = { ...court, mutant, suite };
     if (retried && suite.suspect) await court.station.retire(suite);
     const result = (await byShortcut(hearing)) ?? (await inFull(hearing));
+    if (wasSlow(suite, result)) {
+      suite.slowUnder.add(mutant.id);
+      continue;
+    }
     const verdict = verdictOf(result, suite);
     if (!verdict) {
       court.controls.sawPass(suite, result);
@@ -50,6 +55,17 @@ export async function judge(mutant: Mutant, court: Court, retried: boolean): Pro
 
 function trial({ station, mutant, suite }: Case, only?: Position[], conditions?: Conditions): Promise<Result> {
   return station.run(suite, { switch: mutant.switch, only, excused: excusedIn(suite), usual: suite.usual }, conditions);
+}
+
+/** A test ran into its runner's limit by computing, not by waiting. Only a real patch shows whether it really would. */
+function wasSlow(suite: Suite, { end, failures, milliseconds, effects }: Result): boolean {
+  const waitsInRealTime = suite.depth !== 'reload' || effects.includes('process');
+  return (
+    end === 'finished' &&
+    failures[0]?.kind === 'timeout' &&
+    !waitsInRealTime &&
+    milliseconds > suite.milliseconds + SLOW_MILLISECONDS
+  );
 }
 
 /** Nothing but the mutant can explain a failure in a run that touched only what a reload makes fresh. */
@@ -71,7 +87,7 @@ async function inFull(hearing: Case): Promise<Result> {
     await hearing.controls.investigate(suite);
     return decidedAfresh(hearing, result);
   }
-  if (passed(result) || result.end !== 'finished' || isSealed(suite, result)) return result;
+  if (passed(result) || result.end !== 'finished' || isSealed(suite, result) || wasSlow(suite, result)) return result;
 
   // What an earlier mutant left behind, chance or another worker would not cause the same failure again.
   const [{ test, message } = { test: undefined, message: '' }] = result.failures;
@@ -95,6 +111,8 @@ async function decidedAfresh(hearing: Case, first: Result): Promise<Result> {
   const { suite, controls } = hearing;
   if (!hasEvidence(suite)) return { ...first, end: 'finished', failures: [], worker: {} };
   const second = await trial(hearing, undefined, FRESH);
+  // A worker also dies when it cannot start at all.
+  if (second.end === 'died') await controls.vet(suite);
   if (passed(second) || second.end === 'runaway' || (second.hit && sameFailure(first, second))) return second;
   const third = await trial(hearing, undefined, FRESH);
   if (passed(third) || !sameFailure(second, third)) await controls.investigate(suite);

@@ -14,6 +14,8 @@ export class Lab {
   readonly signal: AbortSignal;
   /** Held by trials that reach outside their lane, where they could disturb each other. */
   readonly outside = new Lock();
+  /** About how long the project's own command takes, from the suites that have been seen. */
+  plainMilliseconds = 0;
   /** The project's folder, relative to the root of a copy. */
   readonly #folder: string;
   readonly #sessions = new Set<Session>();

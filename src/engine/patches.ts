@@ -15,6 +15,8 @@ export interface Change extends Patch {
 
 export type RunPlain = (suite: Suite, trial: Omit<Trial, 'unit'>, conditions?: Conditions) => Promise<Result>;
 
+const KILLS_PER_CONTROL = 4;
+
 /** The build, the configuration or the global set-up failed. */
 export class Unready extends Error {
   verdict: Verdict | undefined;
@@ -23,6 +25,7 @@ export class Unready extends Error {
 /** Runs tests on the sources as the user has them, with at most one change really written in. */
 export class PatchBench {
   readonly #lab: Lab;
+  readonly #kills = new Map<Suite, number>();
   #copy: Copy | undefined;
 
   constructor(lab: Lab) {
@@ -72,12 +75,19 @@ export class PatchBench {
 
     const others = suites.slice(suites.indexOf(suite) + 1);
     const again = await this.#firstFailure(change, [suite], { cold: true, alone: true });
-    if (again?.result && sameFailure(result, again.result)) return again.verdict;
-    // The failure did not repeat, so the tests themselves are in question.
+    const repeats = again?.result !== undefined && sameFailure(result, again.result);
+    if (repeats && !this.#isControlDue(suite)) return again.verdict;
     const control = await this.with(undefined, (run) => run(suite, trialOf(suite), { cold: true, alone: true }));
     if (passed(control)) return again?.verdict ?? this.judge(change, others);
     distrust(suite, control.failures[0]?.test, 'flaky', complaintOf(control));
     return this.judge(change, [suite, ...others]);
+  }
+
+  /** A suite that reaches outside its lane may have begun to fail for reasons of its own, so now and then it must pass. */
+  #isControlDue(suite: Suite): boolean {
+    const kills = this.#kills.get(suite) ?? 0;
+    this.#kills.set(suite, kills + 1);
+    return kills % KILLS_PER_CONTROL === 0;
   }
 
   async #firstFailure(change: Change, suites: Suite[], conditions: Conditions) {

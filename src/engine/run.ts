@@ -103,7 +103,9 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
 function suitesNeedingPatch(mutant: Mutant, { prepared: { suites, outOfReach } }: Context): Suite[] {
   if (!mutant.switch || outOfReach.has(mutant.file)) return suites.filter(hasEvidence);
   return suites.filter(
-    (suite) => (suite.needsPatchesOf === 'all' || suite.needsPatchesOf?.has(mutant.file)) && hasEvidence(suite),
+    (suite) =>
+      (suite.needsPatchesOf === 'all' || suite.needsPatchesOf?.has(mutant.file) || suite.slowUnder.has(mutant.id)) &&
+      hasEvidence(suite),
   );
 }
 

@@ -83,7 +83,8 @@ export class Station {
     const hasty = suites.has(suite) && (inHaste || !suite.effects.has('process'));
     suites.add(suite);
 
-    const observation = await worker.run({ ...trial, unit: suite.unit.id }, limitFor(suite, trial, hasty));
+    const patience = trial.usual ? 6000 + 4 * this.#lab.plainMilliseconds : BASELINE_LIMIT;
+    const observation = await worker.run({ ...trial, unit: suite.unit.id, patience }, limitFor(suite, trial, hasty));
     this.#lab.signal.throwIfAborted();
     noteInputs(suite, observation);
     if (cold) await worker.stop();

@@ -26,6 +26,8 @@ export interface Suite {
   broken?: string;
   /** The sources, or all of them, whose changes it may notice only when they are really written. */
   needsPatchesOf?: Set<string> | 'all';
+  /** Ids of mutants under which a test was too slow, perhaps only because the code is instrumented. */
+  slowUnder: Set<string>;
   /** For each site that it reaches, the tests that do. */
   reach: Map<number, KnownTest[]>;
   loadSites: Set<number>;
@@ -53,6 +55,7 @@ export function newSuite(unit: Unit, runner: number): Suite {
     tests: new Map(),
     unreliable: new Set(),
     sensitive: new Set(),
+    slowUnder: new Set(),
     reach: new Map(),
     loadSites: new Set(),
     kinds: [],

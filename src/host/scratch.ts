@@ -67,6 +67,7 @@ export class Scratch {
     const lane = {
       folder,
       root,
+      original: this.#root,
       cache: path.join(this.folder, 'cache'),
       env: environmentFor(folder, root, this.#root),
     };

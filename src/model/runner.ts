@@ -7,6 +7,8 @@ export interface Lane {
   folder: string;
   /** The root of the copy. */
   root: string;
+  /** The root of the user's own repository, which nothing in the lane may change. */
+  original: string;
   /** A folder that all lanes of the run share, for caches. */
   cache: string;
   /** The environment for every process started in the lane. */

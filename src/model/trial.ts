@@ -42,6 +42,8 @@ export interface Trial {
   nudges?: Record<Position, Nudge>;
   /** Absent for a baseline, which has no budget. */
   usual?: Effort;
+  /** A run that would wait longer than this, as its tests see time, is taken never to end. */
+  patience?: number;
   /** Asks why a mutant survived. The worker judges no mutant afterwards. */
   inquiry?: Inquiry;
 }

@@ -6,9 +6,12 @@ import { fileURLToPath } from 'node:url';
 import vm from 'node:vm';
 import threads from 'node:worker_threads';
 import { isInside } from '../host/tree.ts';
+import type { Lane } from '../model/runner.ts';
 import type { Effect } from '../model/trial.ts';
 import { callerFile } from './callers.ts';
 import { InputLog } from './inputs.ts';
+
+export type LanePlaces = Pick<Lane, 'folder' | 'root' | 'original'>;
 
 type Method = (this: never, ...values: never[]) => unknown;
 
@@ -22,6 +25,9 @@ const WRITERS: Record<string, number[]> = {
   ...Object.fromEntries(['copyFile', 'cp', 'link', 'symlink'].map((name) => [name, [1]])),
   rename: [0, 1],
 };
+const PACKAGE_CACHE = /node_modules[/\\](.*[/\\])?\.cache([/\\]|$)/;
+const { existsSync } = fs;
+const realPath = fs.realpathSync.native;
 const CODE = /\.[cm]?[jt]sx?$/;
 const { relative, resolve, sep } = path;
 const cwd = process.cwd.bind(process);
@@ -43,6 +49,12 @@ function pathOf(value: unknown): string | undefined {
   return protocol === 'file:' ? fileURLToPath(href!) : undefined;
 }
 
+/** The path with the links among its folders followed. */
+function realParent(file: string): string {
+  const parent = path.dirname(file);
+  return path.join(existsSync(parent) ? realPath(parent) : realParent(parent), path.basename(file));
+}
+
 /** What a trial does outside the process. */
 export class Effects {
   seen = new Set<Effect>();
@@ -53,11 +65,11 @@ export class Effects {
   readsOutside = false;
   /** Called before a process or thread starts. */
   onGuest = () => {};
-  readonly #lane: { folder: string; root: string };
+  readonly #lane: LanePlaces;
   readonly #closers = new Set<() => void>();
   readonly #servers = new Set<net.Server>();
 
-  constructor(lane: { folder: string; root: string }) {
+  constructor(lane: LanePlaces) {
     this.#lane = lane;
     this.inputs = new InputLog(lane);
     this.#watchFiles();
@@ -132,10 +144,23 @@ export class Effects {
   #wrote(given: string | undefined): void {
     if (given === undefined || given.startsWith('/dev/')) return;
     const file = resolve(given);
+    this.#protectOriginal(file);
     if (isInside(this.#lane.folder, file)) {
       this.seen.add('files');
       this.written.add(file);
     } else if (!isInside(path.dirname(this.#lane.folder), file)) this.seen.add('shared');
+  }
+
+  /** Installed packages are linked, not copied, so a path that goes through one can lead to the user's own files. */
+  #protectOriginal(file: string): void {
+    const { folder, original } = this.#lane;
+    const real = isInside(folder, file) && file.includes(`${sep}node_modules${sep}`) ? realParent(file) : file;
+    const isTheirs = isInside(original, real) && !isInside(path.dirname(folder), real);
+    if (isTheirs && !PACKAGE_CACHE.test(real)) {
+      throw Object.assign(new Error(`redcheck lets no test change ${real}, which is outside its copy.`), {
+        code: 'EACCES',
+      });
+    }
   }
 
   /** Loaders read code too, so a source file counts as data only where the project's own code asks for it. */

@@ -3,7 +3,7 @@ import { getHeapStatistics } from 'node:v8';
 import type { Observation, Trial } from '../model/trial.ts';
 import type { Adapter, TrialEvents } from './adapter.ts';
 import { Clock, type Realm } from './clock.ts';
-import { Effects } from './effects.ts';
+import { Effects, type LanePlaces } from './effects.ts';
 import { guestListener, inviteGuests } from './guests.ts';
 import type { InputLog } from './inputs.ts';
 import type { Inquest } from './inquest/inquest.ts';
@@ -16,7 +16,7 @@ import { Surroundings } from './surroundings.ts';
 
 export interface ProbeOptions {
   warm: boolean;
-  lane: { folder: string; root: string };
+  lane: LanePlaces;
 }
 
 interface Current {
@@ -37,8 +37,6 @@ const nextTurn = () => new Promise((resolve) => realImmediate(resolve));
 const { channel, getActiveResourcesInfo, getBuiltinModule } = process;
 const realExit = process.exit.bind(process);
 
-/** A run that waits this long, as the tests see time, is taken never to end. */
-const patience = (usual?: number) => (usual === undefined ? 600_000 : 8000 + 4 * usual);
 /** A worker whose heap has grown by this much since its first trials is replaced. */
 const HEAP_GROWTH = 384 * 2 ** 20;
 
@@ -272,7 +270,7 @@ export class Probe {
     const { drains, journal, trial, began, hasGuests } = current;
     const queue = this.#clock?.queue;
     if (queue && this.#lingering.hold(queue)) return;
-    const overdue = queue !== undefined && queue.nextDue - began > patience(trial.usual?.milliseconds);
+    const overdue = queue !== undefined && queue.nextDue - began > (trial.patience ?? Infinity);
     if (drains.length > 0 && (!queue?.holds || (overdue && journal.settled))) {
       realImmediate(() => drains.splice(0).forEach((resolve) => resolve()));
     } else if (!queue) channel?.ref();

@@ -17,10 +17,10 @@ const WATCH_INTERVAL = 200;
 
 /** Starts a worker whose entry calls `serveTrials`, and holds it to the limits of time and memory. */
 export function forkWorker({ warm, setup, ...options }: NodeWorkerOptions): Worker {
-  const { folder, root } = options.lane;
+  const { folder, root, original } = options.lane;
   const node = forkNode(options);
   const ready = Promise.resolve(setup).then((value) =>
-    node.ask('start', { setup: value, warm, lane: { folder, root } } satisfies WorkerStart),
+    node.ask('start', { setup: value, warm, lane: { folder, root, original } } satisfies WorkerStart),
   );
   ready.catch(() => {});
   const memoryLimit = MEMORY_LIMIT[warm ? 'warm' : 'cold'];

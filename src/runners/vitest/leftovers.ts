@@ -29,9 +29,8 @@ export function guardTestApi(api: TestApi, surroundings: Surroundings, externals
   const { addSnapshotSerializer } = expect;
   expect.addSnapshotSerializer = (plugin) => {
     const born = trial;
-    addSnapshotSerializer(
-      externals.loading ? plugin : { ...plugin, test: (value) => trial === born && plugin.test(value) },
-    );
+    const mortal = { ...plugin, test: (value: unknown) => trial === born && plugin.test(value) };
+    Reflect.apply(addSnapshotSerializer, expect, [externals.loading ? plugin : mortal]);
   };
   for (const object of [
     expect,

@@ -68,7 +68,7 @@ async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe):
     currentSuite: turnstile.currentSuite,
   });
   const evictRequired = trackRequired(root, events);
-  const resetApi = guardTestApi(turnstile.api, probe.surroundings, externals);
+  const resetApi = probe.warm ? guardTestApi(turnstile.api, probe.surroundings, externals) : undefined;
   if (probe.warm && 'document' in globalThis) {
     const pageUrl = new URL('../../probe/dom.js', import.meta.url).href;
     guardPage(
@@ -85,7 +85,7 @@ async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe):
       runner.config.includeTaskLocation = trialEvents.recording || file.testLocations !== undefined;
       await turnstile.turn();
       await turnstile.cleanUpFixtures().catch((error) => trialEvents.failed(error));
-      resetApi();
+      resetApi?.();
       await probe.nextTurn();
       await Promise.all(lateErrors.splice(0));
       watch = undefined;

@@ -1,0 +1,43 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Lock } from '../../src/engine/lock.ts';
+import { Queue } from '../../src/engine/queue.ts';
+
+const SEEDED = { seed: 7, numRuns: 100 };
+
+const ticks = async (count) => {
+  for (let tick = 0; tick < count; tick++) await undefined;
+};
+
+test('every item is worked on exactly once, however long each takes', () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(fc.nat(20)), fc.integer({ min: 1, max: 5 }), async (durations, workers) => {
+      const items = durations.map((duration, index) => ({ duration, index }));
+      const done = [];
+      await Queue.share(items, Array.from({ length: workers }), async ({ duration, index }) => {
+        await ticks(duration);
+        done.push(index);
+      });
+      expect(done.sort((a, b) => a - b)).toEqual(items.map(({ index }) => index));
+    }),
+    SEEDED,
+  ));
+
+test('nothing else holds the lock while one holds it alone', () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(fc.tuple(fc.constantFrom('alone', 'together'), fc.nat(20))), async (requests) => {
+      const lock = new Lock();
+      const holders = [];
+      await Promise.all(
+        requests.map(([how, duration]) =>
+          lock[how](async () => {
+            holders.push(how);
+            if (holders.includes('alone')) expect(holders).toEqual(['alone']);
+            await ticks(duration);
+            holders.splice(holders.indexOf(how), 1);
+          }),
+        ),
+      );
+    }),
+    SEEDED,
+  ));
