@@ -9,8 +9,14 @@ const MOST_DETAILS = 30;
 /** A user's text that makes no markup, link, mention, emoji or formula. It must not start a line. */
 export function plainText(text: string): string {
   return clip(harmless(text), LONGEST_LINE)
-    .replace(/[\\`*_[\]<>&|~$#]|:(?=\S)|(?<=www)\./gi, String.raw`\$&`)
-    .replace(/@|#(?=\d)/g, '$&&#8288;');
+    .replace(/[\\`*_[\]<>&|~$#]|:(?=\/)|(?<=www)\./gi, String.raw`\$&`)
+    .replace(/@|#(?=\d)|:(?=[\w\\+-]+:)/g, '$&&#8288;');
+}
+
+/** Like `plainText`, but code that stands in backticks is shown as code. */
+export function withCode(text: string): string {
+  const parts = clip(harmless(text), LONGEST_LINE).split(/((?<!`)`[^`]+`(?!`))/);
+  return parts.map((part, index) => (index % 2 === 1 ? part : plainText(part))).join('');
 }
 
 /** The fence is longer than any run of backticks in the lines, so none of them can end it. */
@@ -22,7 +28,7 @@ export function fenced(lines: string[], language: string): string {
 }
 
 function entryBlock(entry: Entry): string {
-  const heading = `**${titleOf(entry)}** at ${plainText(place(entry))}: ${plainText(entry.message)}`;
+  const heading = `**${titleOf(entry)}** (${plainText(place(entry))}) ${withCode(entry.message)}`;
   return entry.details.length > 0 ? `${heading}\n\n${fenced(entry.details, 'diff')}` : heading;
 }
 

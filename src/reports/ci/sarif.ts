@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { clip, count } from '../text.ts';
 import { type Bulletin, type Entry, type Rule, RULES } from './bulletin.ts';
-import { fenced, plainText } from './markdown.ts';
+import { fenced, withCode } from './markdown.ts';
 
 export interface SarifContext {
   version: string;
@@ -21,7 +21,7 @@ const plainMessage = (text: string) => ({
 
 function resultOf({ rule, level, file, line = 1, identity, message, details }: Entry, rules: Rule[], folder: string) {
   const uri = path.posix.join(folder, file).split('/').map(encodeURIComponent).join('/');
-  const markdown = [`redcheck: ${plainText(message)}`, ...(details.length > 0 ? [fenced(details, 'diff')] : [])];
+  const markdown = [`redcheck: ${withCode(message)}`, ...(details.length > 0 ? [fenced(details, 'diff')] : [])];
   return {
     ruleId: rule,
     ruleIndex: rules.indexOf(rule),
