@@ -70,8 +70,9 @@ function runWith(words) {
 test("no text of the user's makes markup in Markdown", () => {
   const page = new MarkdownIt({ html: true, linkify: true });
   const tagsOf = (words) => page.render(markdownReport(runWith(words))).match(/<(?!\/?code>)[^>]*>/g);
+  const usual = tagsOf('plain');
   fc.assert(
-    fc.property(awkward, (words) => void expect(tagsOf(words)).toEqual(tagsOf('plain'))),
+    fc.property(awkward, (words) => void expect(tagsOf(words)).toEqual(usual)),
     { seed: 5 },
   );
   expect(page.render(markdownReport(runWith('a|*b*<c>')))).toContain('<td>a|*b*&lt;c&gt;</td>');
