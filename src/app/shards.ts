@@ -22,7 +22,7 @@ export interface ShardRecord extends Shard {
   common: Record<string, string | number>;
   /** The digests of the project's code and settings, and of the other files that the tests read. */
   files: Record<string, string>;
-  options: Pick<RunOptions, 'paths' | 'breakAt' | 'typecheck' | 'runner' | 'command' | 'build'>;
+  options: Pick<RunOptions, 'paths' | 'mutators' | 'breakAt' | 'typecheck' | 'runner' | 'command' | 'build'>;
   /** Where each of its mutants stands in the whole run. */
   ranks: [id: string, rank: number][];
   /** Each list holds indices of `result.tests`. */
@@ -48,8 +48,8 @@ export async function runShard(job: Job, shard: Shard, opened: OpenProject, give
     },
   });
 
-  const { paths, breakAt, typecheck, runner, command, build } = given;
-  const options = { paths, breakAt, typecheck, runner, command, build };
+  const { paths, mutators, breakAt, typecheck, runner, command, build } = given;
+  const options = { paths, mutators, breakAt, typecheck, runner, command, build };
   const testFiles = new Set([...ran.tests, ...ran.brokenFiles].map(({ file }) => file));
   const common = {
     version,

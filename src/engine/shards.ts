@@ -70,6 +70,7 @@ export function joinShards(parts: RunResult[], rankOf: (mutant: Judged) => numbe
       parts.flatMap(({ notices }) => notices),
       ({ message }) => message,
     ),
+    reused: parts.reduce((sum, { reused = 0 }) => sum + reused, 0),
     milliseconds: Math.max(...parts.map(({ milliseconds }) => milliseconds)),
   };
 }

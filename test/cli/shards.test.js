@@ -76,7 +76,7 @@ test('report refuses missing, repeated, mismatched and damaged shards', async ()
   expect(await refusal(first, await shard(files, '1/2'))).toMatch(/^2 .* are both shard 1 of 2/);
   expect(await refusal(first, await shard(files, '2/3'))).toMatch(/^2 .* differ in their number of shards/);
   expect(await refusal(first, await shard(files, '2/2', '--mutators', 'EqualityOperator'))).toMatch(
-    /^2 .* differ in their mutants/,
+    /^2 .* differ in their options/,
   );
   expect(await refusal(first, await shard({ ...files, 'test/ages.json': [17, 18] }, '2/2'))).toMatch(
     /^2 .* copy of test\/ages\.json/,
