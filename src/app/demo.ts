@@ -1,7 +1,8 @@
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { x } from 'tinyexec';
+import { promisify } from 'node:util';
 import { distFile } from '../host/install.ts';
 import { Problem } from '../model/problem.ts';
 import type { DemoStep, Repair } from '../reports/demo.ts';
@@ -44,13 +45,15 @@ export async function demo({ keep, onStep, signal }: DemoOptions = {}): Promise<
 
 async function coverageOf(cwd: string, signal: AbortSignal | undefined) {
   const args = ['--test', '--experimental-test-coverage', '--test-reporter=tap'];
-  const { exitCode, stdout } = await x(process.execPath, args, {
-    signal,
-    nodeOptions: { cwd, env: { NODE_TEST_CONTEXT: undefined, NO_COLOR: '1', FORCE_COLOR: undefined } },
-  });
+  const env = { ...process.env, NODE_TEST_CONTEXT: undefined, NO_COLOR: '1', FORCE_COLOR: undefined };
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env, signal });
   const [, lines, branches] = /^# all files\s*\|\s*([\d.]+)\s*\|\s*([\d.]+)/m.exec(stdout) ?? [];
-  if (exitCode !== 0 || !lines) {
-    throw new Problem('unjudged', `The demo's tests did not run:\n${stdout}`, 'Check that `node --test` works here.');
+  if (!lines) {
+    throw new Problem(
+      'unjudged',
+      `Node reported no coverage for the demo:\n${stdout}`,
+      'Check that `node --test` works here.',
+    );
   }
   return { passed: Number(/^# pass (\d+)/m.exec(stdout)?.[1]), lines: Number(lines), branches: Number(branches) };
 }

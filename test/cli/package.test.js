@@ -7,7 +7,7 @@ import { ADULT, PASSING, redcheck, testFile } from './redcheck.js';
 
 async function outputOf(cwd, program, ...args) {
   const { exitCode, stdout, stderr } = await x(program, args, { nodeOptions: { cwd } });
-  expect({ exitCode, stderr }).toMatchObject({ exitCode: 0 });
+  expect(exitCode, stderr).toBe(0);
   return stdout;
 }
 
