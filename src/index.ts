@@ -1,3 +1,4 @@
+export { accept } from './app/accept.ts';
 export { audit } from './app/audit.ts';
 export { explain } from './app/explain.ts';
 export { gate } from './app/gate.ts';
@@ -10,6 +11,7 @@ export { run } from './app/run.ts';
 export { tests } from './app/tests.ts';
 export { Problem } from './model/problem.ts';
 
+export type { Acceptance, AcceptOptions } from './app/accept.ts';
 export type { AuditOptions } from './app/audit.ts';
 export type { Config } from './app/config/schema.ts';
 export type { Gate, GateOptions } from './app/gate.ts';

@@ -91,7 +91,7 @@ function put(tree: Tree, [name, ...rest]: string[], entry: Entry | undefined): v
   if (folder instanceof Map) put(folder, rest, entry);
 }
 
-function versionOf(file: string, bytes: Buffer | undefined): Version | undefined {
+export function versionOf(file: string, bytes: Buffer | undefined): Version | undefined {
   if (!bytes) return undefined;
   const source = { file, text: bytes.toString() };
   const lines = new Lines(source.text);

@@ -1,3 +1,4 @@
+import { ACCEPTED_FILE } from '../checks/audit/accepted.ts';
 import type { Version } from '../checks/audit/comparison.ts';
 import { type Exception, newIgnoreComments, newlyAccepted } from '../checks/audit/exceptions.ts';
 import { changedLines, onChangedLines, successorsOf } from '../checks/audit/operations.ts';
@@ -56,7 +57,7 @@ function readChange(change: Change, { place }: Subject, settings: Settings) {
   const inherited = new Set(accepted.before.flatMap(({ id }) => [id, successorOf(id)]));
   const exceptions: Exception[] = [
     ...newIgnoreComments(comparison, isSource),
-    ...newlyAccepted(accepted.now, accepted.text, inherited),
+    ...newlyAccepted(accepted.now, change.files.get(ACCEPTED_FILE)?.after?.toString() ?? '', inherited),
     ...settings.loosened,
   ];
 

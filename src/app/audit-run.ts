@@ -13,13 +13,15 @@ import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
 import type { AuditEvidence } from '../reports/audit-findings.ts';
 import type { Change } from './audit-change.ts';
+import { EVERYTHING, neighbourhoodOf } from './audit-related.ts';
 import type { Settings } from './audit-settings.ts';
 import { type SurveyedUnit, suspicionOf, type Threats } from './audit-suspicion.ts';
 import type { AuditOptions } from './audit.ts';
 import type { Place } from './detect/workspace.ts';
 import { openMemory } from './memory.ts';
 import { openProject } from './open.ts';
-import { meansOf } from './run.ts';
+import { AUDIT_FILE } from './output.ts';
+import { meansOf, saveReport } from './run.ts';
 import { withTestSources } from './tests.ts';
 
 /** What a change calls for. Files are relative to the project. */
@@ -51,11 +53,15 @@ export async function runAgenda(agenda: Agenda, hearing: Hearing): Promise<Audit
   const opened = await openProject(options, settings.loaded);
   const sources = settings.sourcesIn(place);
   const wanted = new Set(fresh.map(({ id }) => id));
+  let near = EVERYTHING;
   const testsJob: TestsJob = {
     ...meansOf(opened, options),
-    ...withTestSources(place, (testFiles) =>
-      written.size > 0 || threats ? sources(testFiles) : narrowed(sources(testFiles), agenda),
-    ),
+    ...withTestSources(place, (testFiles) => {
+      // A build can make anything of anything.
+      near = opened.project.build ? EVERYTHING : neighbourhoodOf(agenda, hearing.change, testFiles);
+      if (written.size === 0 && !threats) return narrowed(sources(testFiles), agenda);
+      return sources(testFiles).filter(({ file }) => edited.has(file) || near.isUnderTest(file));
+    }),
     wantsFile: (file) => written.has(file),
     wantsTest: ({ file, line }) => written.get(file)?.(line) === true,
   };
@@ -66,7 +72,7 @@ export async function runAgenda(agenda: Agenda, hearing: Hearing): Promise<Audit
 
   const result = await mutationRun({
     ...(written.size > 0 ? probing(testsJob, shelf) : testsJob),
-    surveys: undefined,
+    surveys: (files, supportFiles) => near.concerns([...files, ...supportFiles]),
     memory,
     async choose(mutants, prepared, lab) {
       const { suites } = prepared;
@@ -84,9 +90,12 @@ export async function runAgenda(agenda: Agenda, hearing: Hearing): Promise<Audit
       return mutants.filter(({ id }) => wanted.has(id) || lost.has(id));
     },
   });
+  const judged = new Set(result.mutants.map(({ file }) => file));
+  const ofChange = { ...result, sources: result.sources.filter(({ file }) => judged.has(file)) };
+  notices.push(...saveReport(ofChange, options, opened, AUDIT_FILE));
   const caught = new Map([...lost].map(([id, { test }]) => [id, test]));
   const gaps = new Set([...wanted].filter((id) => !agenda.accepted.has(id)));
-  return { result: { ...result, notices: [...notices, ...result.notices] }, edited, gaps, checked, caught };
+  return { result: { ...ofChange, notices: [...notices, ...result.notices] }, edited, gaps, checked, caught };
 }
 
 /** Only the new operations are instrumented. A file that cannot be read is still named. */

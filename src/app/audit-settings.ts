@@ -1,15 +1,14 @@
-import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ACCEPTED_FILE, type Accepted, parseAccepted } from '../checks/audit/accepted.ts';
 import { type Exception, lineWith } from '../checks/audit/exceptions.ts';
 import { asksLess, tiersOf } from '../checks/gate/tiers.ts';
 import type { Target } from '../engine/job.ts';
 import { Problem } from '../model/problem.ts';
+import { readAccepted } from './accepted-list.ts';
 import type { Change } from './audit-change.ts';
 import { isConfigFile, loadConfig, type Loaded } from './config/load.ts';
 import type { Config } from './config/schema.ts';
 import type { Place } from './detect/workspace.ts';
-import { readSettingsText } from './files.ts';
 import { familiesOf } from './run.ts';
 import { chooseTargets } from './sources/targets.ts';
 
@@ -104,21 +103,13 @@ function relaxations(before: Config, now: Config, filesUnder: (config: Config) =
   });
 }
 
-/** The accepted survivors on both sides of the change, and the list's present text. */
-export function acceptedLists(
-  change: Change,
-  { folder }: Place,
-): { before: Accepted[]; now: Accepted[]; text: string } {
-  const text = readSettingsText(path.join(folder, ACCEPTED_FILE));
-  const now = text === undefined ? [] : parseAccepted(text);
+/** The accepted survivors on both sides of the change. A list that could not be read at the base accepted nothing. */
+export function acceptedLists(change: Change, { folder }: Place): { before: Accepted[]; now: Accepted[] } {
+  const now = readAccepted(folder) ?? [];
   const changed = change.files.get(ACCEPTED_FILE);
   try {
-    return {
-      before: !changed ? now : changed.before ? parseAccepted(changed.before.toString()) : [],
-      now,
-      text: text ?? '',
-    };
+    return { before: changed ? parseAccepted(changed.before?.toString() ?? '') : now, now };
   } catch (error) {
-    return { before: orNothing<Accepted[]>(error) ?? [], now, text: text ?? '' };
+    return { before: orNothing<Accepted[]>(error) ?? [], now };
   }
 }

@@ -7,6 +7,8 @@ import type { Change, ChangedFile } from './audit-change.ts';
 import { isTestMaterial } from './sources/conventions.ts';
 
 const RUNNER_CONFIG = /(^|\/)((vite|vitest|jest)\.(config|workspace|projects)\.[^/]+|\.mocharc[^/]*)$/;
+/** A helper may lie among the sources. */
+const ASSERTS = /\b(assert|expect)\b/;
 /** A snapshot is exact whatever it says, and a test that lacks its own is red. */
 const SNAPSHOT = /\.snap(shot)?$/;
 
@@ -34,7 +36,8 @@ export function threatsOf({ files, comparison }: Change, isSource: (file: string
     const { file, before } = changed;
     const revision = revisions.get(file);
     const isTest = declaresTests(revision?.before);
-    if (!before || SNAPSHOT.test(file) || isSource(file) || !(isTest || isTestMaterial(file))) continue;
+    if (!before || SNAPSHOT.test(file) || !(isTest || isTestMaterial(file))) continue;
+    if (isSource(file) && !ASSERTS.test(before.toString())) continue;
     const choice = revision && endangeredTests(comparison, revision);
     if (choice) threats.tests.set(file, choice);
     if (revision ? choice && !isTest : losesLines(changed)) threats.material.push(file);

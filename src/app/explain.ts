@@ -15,7 +15,7 @@ import { locate } from './detect/workspace.ts';
 import { isFile, isWithin, readJson } from './files.ts';
 import { languageOf } from './languages.ts';
 import { openProject, type ProjectOptions } from './open.ts';
-import { REPORT_FILE } from './output.ts';
+import { AUDIT_FILE, REPORT_FILE } from './output.ts';
 
 interface Recorded {
   file: string;
@@ -28,7 +28,7 @@ const RUN_AGAIN = 'Run `redcheck` again for a fresh list.';
 /** Shows one mutant of the last run, and replays it as a real patch in a scratch copy. `id` may be a unique prefix. */
 export async function explain(id: string, options: ProjectOptions = {}): Promise<Explanation> {
   const { folder } = locate(options.cwd ?? process.cwd());
-  const report = lastReport(folder);
+  const report = lastReport(folder, id);
   const recorded = findRecorded(report, id);
   const { file, mutant } = recorded;
   const text = presentText(folder, file);
@@ -69,8 +69,16 @@ async function replayFrom(likelyKiller: string | undefined, job: ReplayJob): Ret
   return first?.verdict.status === 'Killed' ? first : replay(job);
 }
 
-function lastReport(folder: string): MutationReport {
-  const report = readJson(path.join(folder, REPORT_FILE), RUN_AGAIN) as Partial<MutationReport> | null | undefined;
+/** The last run's or the last audit's: the later of those that know the mutant. */
+function lastReport(folder: string, id: string): MutationReport {
+  const reports = [REPORT_FILE, AUDIT_FILE]
+    .map((file) => path.join(folder, file))
+    .filter(isFile)
+    .sort((a, b) => fs.statSync(b).mtimeMs - fs.statSync(a).mtimeMs)
+    .map((file) => readJson(file, RUN_AGAIN) as Partial<MutationReport> | null);
+  const report =
+    reports.find((one) => one?.framework?.name === 'redcheck' && matching(one as MutationReport, id).length > 0) ??
+    reports[0];
   if (report === undefined) {
     throw new Problem(
       'usage',
@@ -83,16 +91,24 @@ function lastReport(folder: string): MutationReport {
   return report as MutationReport;
 }
 
-function findRecorded(report: MutationReport, given: string): Recorded {
-  // Reports print an id in brackets, and people copy them along.
-  const prefix = given
+/** Reports print an id in brackets, and people copy them along. */
+export function bareId(given: string): string {
+  return given
     .trim()
     .replace(/^\[(.*)\]$/, '$1')
     .toLowerCase();
-  const matches = Object.entries(report.files).flatMap(([file, { source, mutants }]) =>
+}
+
+function matching(report: MutationReport, given: string): Recorded[] {
+  const prefix = bareId(given);
+  return Object.entries(report.files).flatMap(([file, { source, mutants }]) =>
     mutants.filter(({ id }) => id.startsWith(prefix)).map((mutant) => ({ file, source, mutant })),
   );
-  const found = matches.length === 1 ? matches[0] : matches.find(({ mutant }) => mutant.id === prefix);
+}
+
+function findRecorded(report: MutationReport, given: string): Recorded {
+  const matches = matching(report, given);
+  const found = matches.length === 1 ? matches[0] : matches.find(({ mutant }) => mutant.id === bareId(given));
   if (found) return found;
   if (matches.length === 0) {
     throw new Problem('usage', `The last run has no mutant ${given}.`, 'Give an id that it printed in brackets.');

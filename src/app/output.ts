@@ -4,6 +4,8 @@ import path from 'node:path';
 const OUTPUT_FOLDER = '.redcheck';
 
 export const REPORT_FILE = `${OUTPUT_FOLDER}/report.json`;
+/** The mutants that the last audit judged, in the same format. */
+export const AUDIT_FILE = `${OUTPUT_FOLDER}/audit.json`;
 
 /** Writes a file in the project's output folder. A reader sees the old text or the new, never a part. */
 export function writeOutput(project: string, file: string, text: string | Uint8Array): void {

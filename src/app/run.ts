@@ -1,4 +1,5 @@
 import os from 'node:os';
+import { standingOf } from '../checks/audit/accepted.ts';
 import { decide, type Threshold } from '../checks/survivors/outcome.ts';
 import type { Job } from '../engine/job.ts';
 import { mutationRun } from '../engine/run.ts';
@@ -7,6 +8,7 @@ import { Problem } from '../model/problem.ts';
 import type { Notice, Progress, RunResult } from '../model/result.ts';
 import { mutationReport } from '../reports/mutation-report.ts';
 import { summarise, type RunSummary } from '../reports/summary.ts';
+import { readAccepted } from './accepted-list.ts';
 import type { Config } from './config/schema.ts';
 import { familiesNamed } from './languages.ts';
 import { remember } from './last.ts';
@@ -59,6 +61,8 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   const thresholds = thresholdsOf(options, opened);
   for (const notice of notices) options.onNotice?.(notice);
 
+  // A faulty list is refused before the work, not after it.
+  readAccepted(place.folder);
   const began = performance.now();
   const memory = openMemory(place, options);
   const job = { ...meansOf(opened, options), targets, memory };
@@ -85,7 +89,9 @@ export function conclude(
   const inScope = thresholds.filter(
     ({ covers }) => !options.paths?.length || result.mutants.some(({ file }) => covers(file)),
   );
-  const summary = summarise(result, decide(result, inScope));
+  const list = readAccepted(settled.place.folder);
+  const standing = list && standingOf(list, result, !options.paths?.length && !options.mutators);
+  const summary = summarise(result, decide(result, inScope, standing), new Set(list?.map(({ id }) => id)));
   return { ...remember(settled.place.folder, { command: 'run', summary }), result };
 }
 
@@ -147,19 +153,20 @@ function requireMutants({ mutants, skipped }: RunResult): void {
 }
 
 /** A report that cannot be saved is no reason to lose the result. */
-function saveReport(
+export function saveReport(
   result: RunResult,
   { runner, command, build }: RunOptions,
   { place, colourBands }: Settled,
+  file = REPORT_FILE,
 ): Notice[] {
   const text = JSON.stringify(mutationReport(result, { version, colourBands, config: { runner, command, build } }));
   try {
-    writeOutput(place.folder, REPORT_FILE, text);
+    writeOutput(place.folder, file, text);
     return [];
   } catch (error) {
     return [
       {
-        message: `Could not write ${REPORT_FILE}: ${(error as Error).message}`,
+        message: `Could not write ${file}: ${(error as Error).message}`,
         remedy: '`explain` needs it. Make the folder writable.',
       },
     ];

@@ -4,6 +4,7 @@ import { version } from '../app/version.ts';
 import { Problem } from '../model/problem.ts';
 import { asJson, noticeLines } from '../reports/text.ts';
 import type { Work } from './answer.ts';
+import { acceptCommand } from './accept.ts';
 import { auditCommand } from './audit.ts';
 import { explainCommand } from './explain.ts';
 import { gateCommand } from './gate.ts';
@@ -20,6 +21,7 @@ const SUBCOMMANDS = [
   runCommand,
   testsCommand,
   auditCommand,
+  acceptCommand,
   explainCommand,
   verifyCommand,
   statusCommand,

@@ -36,7 +36,7 @@ export interface Job {
   /** Test files to put in place of the project's own, after any build. It is asked after `targets`. */
   tracedTests?(): Source[];
   /** Chooses the units that the baseline runs, by their files, which are relative to the project. All by default. */
-  surveys?(files: string[]): boolean;
+  surveys?(files: string[], supportFiles: string[]): boolean;
   /** Picks the mutants to judge once the baseline has run, as it then does even if there are none. */
   choose?(mutants: Mutant[], prepared: Prepared, lab: Lab): Promise<Mutant[]>;
   concurrency: number;

@@ -110,7 +110,9 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
     });
     return some;
   };
-  const first = suites.filter(({ unit }) => job.surveys?.(unit.files.map((file) => lab.inProject(file))) ?? true);
+  const inProject = (some: string[]) => some.map((file) => lab.inProject(file));
+  const support = sessions.map(({ supportFiles, configFiles = [] }) => inProject([...supportFiles, ...configFiles]));
+  const first = suites.filter(({ unit, runner }) => job.surveys?.(inProject(unit.files), support[runner]!) ?? true);
   const surveyRest = () => surveyed(suites.filter((suite) => !first.includes(suite)));
   return { ...mutations, sessions, suites: await surveyed(first), surveyRest, posts, outOfReach, notices };
 }

@@ -160,7 +160,7 @@ function reachFinder(guide: Guide): (mutant: Mutant) => Pick<Judged, 'reachedBy'
   };
 }
 
-function noticesOf(lab: Lab, { suites, sessions }: Prepared): Notice[] {
+function noticesOf(lab: Lab, { suites, sessions, files: mutated }: Prepared): Notice[] {
   const notices: Notice[] = [];
   const usable = suites.filter(hasEvidence);
   const name = (chosen: Suite[], what: string) => {
@@ -176,7 +176,11 @@ function noticesOf(lab: Lab, { suites, sessions }: Prepared): Notice[] {
     usable.filter(({ needsPatchesOf, runner }) => needsPatchesOf && !sessions[runner]!.patchesOnly),
     'Slower, since these tests look at the text of the sources and need real patches',
   );
-  if (usable.length > 0 && usable.every(({ reach, needsPatchesOf }) => reach.size === 0 && !needsPatchesOf)) {
+  const loadsAny = ({ reach, needsPatchesOf, inputs }: Suite) =>
+    reach.size > 0 ||
+    needsPatchesOf ||
+    (inputs !== 'all' && mutated.some(({ target }) => inputs.has(lab.inCopy(target.file))));
+  if (usable.length > 0 && mutated.length > 0 && !usable.some(loadsAny)) {
     notices.push({
       message: 'The tests never loaded the mutated sources.',
       remedy:

@@ -43,6 +43,16 @@ export interface Clues {
   of(mutant: Mutant): Clue;
 }
 
+/**
+ * Makes a function that gives the files which a source may import, or nothing if it may run any file. `files` are
+ * those of the project in `folder`, and all paths are relative to it.
+ */
+export type ImportFinder = (
+  folder: string,
+  files: string[],
+  isTestCode: (file: string) => boolean,
+) => (source: Source) => string[] | undefined;
+
 /** What can change in a language, and how a change is switched on. */
 export interface Language {
   /** File endings, without the dot, and the name that reports use for each. */
@@ -52,6 +62,8 @@ export interface Language {
   mutate(source: Source, options: MutateOptions): Mutated | Skipped;
   /** Nothing if the source cannot be read. Without an outline, an audit compares line by line. */
   outline?(source: Source): Outline | undefined;
+  /** Without it, an audit runs every test. */
+  importFinder?: ImportFinder;
   /** Without it, any failed assertion proves a test, and there are no tells. */
   tests?: TestReader;
   /** Without it, requirements can have only find-and-replace controls, and their limits are not checked. */

@@ -1,6 +1,6 @@
 import { findingsOf, type Finding } from '../checks/survivors/findings.ts';
 import type { Decision } from '../checks/survivors/outcome.ts';
-import { groupBy, tally, type Tally } from '../checks/survivors/score.ts';
+import { groupBy, isSurvivor, tally, type Tally } from '../checks/survivors/score.ts';
 import type { Skipped } from '../model/language.ts';
 import type { Judged, Notice, RunResult, Test } from '../model/result.ts';
 import { explainCause, type ExplainedCause } from './cause.ts';
@@ -55,7 +55,8 @@ export interface RunSummary extends Decision {
 
 const TESTS_PER_FINDING = 10;
 
-export function summarise(result: RunResult, decision: Decision): RunSummary {
+/** Survivors whose ids are `accepted` count in the score, but are no findings. */
+export function summarise(result: RunResult, decision: Decision, accepted?: ReadonlySet<string>): RunSummary {
   const { mutants, tests, brokenFiles, skipped, notices, milliseconds } = result;
   const linesByFile = new Map(result.sources.map(({ file, text }) => [file, new Lines(text)]));
   const testsById = new Map(tests.map((test) => [test.id, test]));
@@ -90,7 +91,7 @@ export function summarise(result: RunResult, decision: Decision): RunSummary {
 
   return {
     ...decision,
-    findings: findingsOf(mutants).map(describe),
+    findings: findingsOf(mutants.filter((mutant) => !(accepted?.has(mutant.id) && isSurvivor(mutant)))).map(describe),
     files: [...groupBy(mutants, ({ file }) => file)].map(([file, ofFile]) => ({ file, ...tally(ofFile) })),
     total: tally(mutants),
     testCount: tests.filter(({ state }) => state === 'passing').length,

@@ -40,16 +40,17 @@ export function terminalReport(summary: RunSummary, display: Display, all = fals
     summary.notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:'))),
     table(summary, colours, limits),
     [...scoreLines(summary, colours), ...summary.thresholds.map((threshold) => thresholdLine(threshold, colours))],
+    acceptedLines(summary, colours),
     obstacle ? noticeLines(obstacle, colours.bold(colours.yellow('UNJUDGED'))) : [],
     findings[0] ? [colours.dim(`See one in full, and replay it: redcheck explain ${findings[0].id}`)] : [],
   ]);
 }
 
-export function headline({ findings, total, files, testCount, milliseconds }: RunSummary): string {
+export function headline({ findings, total, files, testCount, milliseconds, accepted }: RunSummary): string {
   const survivors = total.survived + total.unreached;
   const judged = total.killed + total.timedOut + survivors;
-  const found =
-    survivors === 0 ? 'No survivors' : `${count(findings.length, 'finding')} from ${count(survivors, 'survivor')}`;
+  const [open, noun] = accepted ? [accepted.unlisted, 'new survivor'] : [survivors, 'survivor'];
+  const found = open === 0 ? `No ${noun}s` : `${count(findings.length, 'finding')} from ${count(open, noun)}`;
   return `${found} among ${count(judged, 'mutant')} (${count(files.length, 'file')}, ${count(testCount, 'test')}, ${duration(milliseconds)})`;
 }
 
@@ -177,6 +178,18 @@ function scoreLines({ total }: RunSummary, colours: Colours): string[] {
   return [
     ...(score === null ? [] : [`${colours.bold(`Score ${percent(score)}`)}${killsAlone}: ${counted.join(', ')}.`]),
     ...(uncounted.length > 0 ? [colours.dim(`Not counted: ${uncounted.join(', ')}.`)] : []),
+  ];
+}
+
+export function acceptedLines({ accepted, obstacle }: RunSummary, colours: Colours): string[] {
+  if (!accepted || obstacle) return [];
+  const { survivors, unlisted, fixed } = accepted;
+  const verdict = colours.bold(unlisted > 0 ? colours.red('FAIL') : colours.green('PASS'));
+  return [
+    `${verdict}  ${count(unlisted, 'new survivor')}, and ${survivors.toLocaleString('en')} accepted.`,
+    ...(fixed.length > 0
+      ? [`${count(fixed.length, 'accepted survivor')} no longer found. \`redcheck accept --prune\` shortens the list.`]
+      : []),
   ];
 }
 

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { run } from '../../dist/index.js';
 import { runnableProject, writeFiles } from '../app/little-project.js';
+import { edit } from '../app/repository.js';
 
 const testFile = (source, body) => `import assert from 'node:assert';
 import fs from 'node:fs';
@@ -48,14 +49,9 @@ const VARIANTS = {
   'test/more.test.js': [undefined, testFile('fee', "test('a week', () => assert.equal(code.fee(7), 14));")],
 };
 
-function edit(cwd, file, text) {
-  if (text === undefined) fs.rmSync(path.join(cwd, file), { force: true });
-  else writeFiles(cwd, { [file]: text });
-}
-
 function project(files = {}) {
   const cwd = runnableProject({ 'package.json': { type: 'module', scripts: { test: 'node --test test/*.test.js' } } });
-  for (const [file, [text]] of Object.entries(VARIANTS)) edit(cwd, file, text);
+  for (const [file, [text]] of Object.entries(VARIANTS)) edit(cwd, { [file]: text });
   writeFiles(cwd, files);
   return cwd;
 }
@@ -74,7 +70,7 @@ test('after any edits to sources, tests, helpers and data, a cached run equals a
   await judge(warm);
   for (const file of fc.sample(orders, { seed: 5, numRuns: rounds }).flat()) {
     turns.set(file, (turns.get(file) ?? 0) + 1);
-    for (const cwd of [warm, cold]) edit(cwd, file, VARIANTS[file][turns.get(file) % VARIANTS[file].length]);
+    for (const cwd of [warm, cold]) edit(cwd, { [file]: VARIANTS[file][turns.get(file) % VARIANTS[file].length] });
     const [cached, fresh] = await Promise.all([judge(warm), judge(cold, { cache: false })]);
     expect(statuses(cached), `after an edit to ${file}`).toEqual(statuses(fresh));
     expect(fresh.reused).toBe(0);

@@ -1,5 +1,7 @@
 import type { Mutant } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
+import type { RunResult } from '../../model/result.ts';
+import { isSurvivor } from '../survivors/score.ts';
 
 export const ACCEPTED_FILE = 'redcheck-accepted.json';
 const VERSION = 1;
@@ -39,4 +41,29 @@ export function formatAccepted(entries: Accepted[]): string {
         `\n    ${JSON.stringify({ id, file, symbol: symbol || undefined, description, reason })}`,
     );
   return `{\n  "version": ${VERSION},\n  "survivors": [${lines.join(',')}\n  ]\n}\n`;
+}
+
+/** How a run stands against the list. */
+export interface Standing {
+  /** How many of its survivors are listed. */
+  survivors: number;
+  /** How many are not. Any fails the run. */
+  unlisted: number;
+  /** Entries that a test now catches, or whose code is gone. */
+  fixed: Accepted[];
+}
+
+/** Only a run of the whole project can tell that an entry's code is gone. */
+export function standingOf(list: Accepted[], { mutants, skipped }: RunResult, isWhole: boolean): Standing {
+  const byId = new Map(mutants.map((mutant) => [mutant.id, mutant]));
+  const ids = new Set(list.map(({ id }) => id));
+  const survivors = mutants.filter(isSurvivor);
+  const unlisted = survivors.filter(({ id }) => !ids.has(id)).length;
+  const fixed = list.filter(({ id, file }) => {
+    const mutant = byId.get(id);
+    return mutant
+      ? !isSurvivor(mutant) && mutant.status !== 'RuntimeError'
+      : isWhole && !skipped.some((other) => other.file === file);
+  });
+  return { survivors: survivors.length - unlisted, unlisted, fixed };
 }

@@ -62,6 +62,7 @@ export function onChangedLines(
     const marks = (owner?.marks ?? []).filter((mark) => mutant.start <= mark && mark < mutant.end);
     if (nested.length > 0 && (marks.length === 0 || isSignature))
       return nested.every((statement) => !comparison.counterparts.has(statement));
+    if (isSignature && comparison.counterparts.has(owner)) return false;
     return (marks.length > 0 ? marks : [mutant.start]).some((mark) =>
       (isSignature ? signatures : code).has(version.lineOf(mark)),
     );

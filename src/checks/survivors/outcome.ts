@@ -1,4 +1,5 @@
 import type { Judged, Notice, RunResult } from '../../model/result.ts';
+import type { Standing } from '../audit/accepted.ts';
 import { tally } from './score.ts';
 
 export type Outcome = 'PASS' | 'FAIL' | 'UNJUDGED';
@@ -21,11 +22,22 @@ export interface Decision {
   /** Why the run could not be judged. */
   obstacle?: Notice;
   thresholds: ThresholdResult[];
+  /** Where the project keeps a list of accepted survivors. */
+  accepted?: Standing;
 }
 
-/** Survivors alone fail no run: only a threshold does, and only on evidence that is whole. */
-export function decide(result: RunResult, thresholds: readonly Threshold[]): Decision {
-  const obstacle = obstacleTo(result, thresholds);
+/** Survivors alone fail no run: only a threshold or a list of accepted ones does, and only on evidence that is whole. */
+export function decide(result: RunResult, thresholds: readonly Threshold[], accepted?: Standing): Decision {
+  const decision = byThresholds(
+    result,
+    thresholds,
+    obstacleTo(result, thresholds.length > 0 || accepted !== undefined),
+  );
+  if (!accepted) return decision;
+  return { ...decision, accepted, ...(accepted.unlisted > 0 && !decision.obstacle && { verdict: 'FAIL' }) };
+}
+
+function byThresholds(result: RunResult, thresholds: readonly Threshold[], obstacle: Notice | undefined): Decision {
   const results = thresholds.map(({ covers, ...threshold }) => {
     const covered = result.mutants.filter(({ file }) => covers(file));
     const verdict = obstacle ? 'UNJUDGED' : meets(covered, threshold.minimum);
@@ -59,14 +71,14 @@ function meets(mutants: readonly Judged[], minimum: number): Outcome {
   return (100 * (killed + timedOut + unjudged)) / total < minimum ? 'FAIL' : 'UNJUDGED';
 }
 
-function obstacleTo({ tests, brokenFiles, mutants }: RunResult, thresholds: readonly Threshold[]): Notice | undefined {
+function obstacleTo({ tests, brokenFiles, mutants }: RunResult, canFail: boolean): Notice | undefined {
   const passing = tests.filter(({ state }) => state === 'passing');
   const red = tests.filter(({ state }) => state === 'failing' || state === 'flaky');
   const remedy = 'Get the tests green, then run redcheck again.';
   if (red.length > passing.length || brokenFiles.length > new Set(passing.map(({ file }) => file)).size) {
     return { message: 'Most of the tests are red with no mutant on, so the result says little.', remedy };
   }
-  if (thresholds.length > 0 && red.length + brokenFiles.length > 0) {
+  if (canFail && red.length + brokenFiles.length > 0) {
     return {
       message: 'Some tests are red with no mutant on, so the threshold would rest on those that are left.',
       remedy,

@@ -3,6 +3,7 @@ import type { Language, Mutated, MutateOptions, Skipped } from '../../model/lang
 import type { Mutant, Source } from '../../model/mutant.ts';
 import { identifier, type Change } from './identity.ts';
 import { commentedReasons } from './ignore-comments.ts';
+import { importFinder } from './imports.ts';
 import { applyEdits, type Edit } from './instrument/edits.ts';
 import { instrument } from './instrument/instrument.ts';
 import type { Proposal } from './instrument/sites.ts';
@@ -120,6 +121,7 @@ export function javascript(guestPath: string): Language {
     tests: testReader(guestPath),
     charter: async (read) => (await import('./chart/charter.ts')).charter(read),
     clues,
+    importFinder,
     outline(source) {
       try {
         return refusal(source.file, source.text) ? undefined : outlineOf(source);

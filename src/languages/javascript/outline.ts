@@ -149,6 +149,7 @@ export function outlineOf(source: Source): Outline {
     if (call) return openTest(node, call, outer);
     if (isFunction(node)) return openFunction(node, outer);
     if (DECLARATION.test(node.type) && !/^(init|left)$/.test(key)) return open('declaration', node, outer);
+    if (key === 'params' && node.type === 'AssignmentPattern') return open('signature', node, outer);
     if (STEP.test(node.type)) return open('step', node, outer);
     return parent.type === 'ArrayExpression' && isRow(node) ? open('row', node, outer) : outer;
   }

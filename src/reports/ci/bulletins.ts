@@ -7,7 +7,7 @@ import type { AuditFinding, AuditSummary } from '../audit-summary.ts';
 import { auditFindingLines, auditHeadline } from '../audit.ts';
 import { judgementLines } from '../requirements.ts';
 import type { FindingSummary, RunSummary } from '../summary.ts';
-import { BRIEF, findingLines, headline, scoreRows, thresholdLine } from '../terminal.ts';
+import { acceptedLines, BRIEF, findingLines, headline, scoreRows, thresholdLine } from '../terminal.ts';
 import { checkedTestLines } from '../tests.ts';
 import { count, harmless, messageLines, percent } from '../text.ts';
 import { type Bulletin, type Entry, entryFrom, PLAIN } from './bulletin.ts';
@@ -58,6 +58,7 @@ export function runBulletin(summary: RunSummary): Body {
     `${headline(summary)}.`,
     `Score ${percent(total.score)}.`,
     ...thresholds.map((one) => thresholdLine(one, PLAIN.colours)),
+    ...acceptedLines(summary, PLAIN.colours),
   ];
   return {
     verdict,

@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { declaresTests } from '../checks/audit/test-changes.ts';
+import { isSettingsFile } from '../host/digest.ts';
+import type { Language } from '../model/language.ts';
+import type { Source } from '../model/mutant.ts';
+import type { Change } from './audit-change.ts';
+import type { Agenda } from './audit-run.ts';
+import { isFile } from './files.ts';
+import { languageOf } from './languages.ts';
+import { isTestMaterial } from './sources/conventions.ts';
+import { listFiles } from './sources/listing.ts';
+
+/** To leave out a few test files would save next to nothing, and they may be red. */
+const WORTH_CHOOSING = 8;
+/** A test that reads one of these must import `fs`, and is then never left out. */
+const PROSE = /\.md$|^redcheck[.-]/;
+
+/** The part of a project that a change can have a bearing on. Files are relative to the project. */
+export interface Neighbourhood {
+  /** Whether a unit, with its set-up files, may run any of the code that is to be judged. */
+  concerns(files: string[]): boolean;
+  /** Whether the new, changed or endangered tests may run a source. */
+  isUnderTest(file: string): boolean;
+}
+
+export const EVERYTHING: Neighbourhood = { concerns: () => true, isUnderTest: () => true };
+
+/** Follows imports without running anything. Wherever they cannot be followed, everything counts as related. */
+export function neighbourhoodOf(
+  { place, written, threats }: Agenda,
+  change: Change,
+  testFiles: ReadonlySet<string>,
+): Neighbourhood {
+  if (testFiles.size <= WORTH_CHOOSING || threats?.selection || threats?.material.length) return EVERYTHING;
+  const { reachOf, read } = importGraph(place.folder, listFiles(place.folder, place.root), testFiles);
+  const reaches = new Map([...testFiles].map((file) => [file, reachOf([read(file)])]));
+  const revisions = new Map(change.comparison.revisions.map((revision) => [revision.file, revision]));
+  const isImported = (file: string) => [...reaches.values()].some(({ files }) => files.has(file));
+  const isDeletedTest = (file: string) => !revisions.get(file)?.after && declaresTests(revisions.get(file)?.before);
+  const changed = [...change.files.keys()].filter((file) => !PROSE.test(file) || isImported(file));
+  if (!changed.every((file) => (isImported(file) && !isSettingsFile(file)) || isDeletedTest(file))) return EVERYTHING;
+
+  const endangered = reachOf([...(threats?.tests.keys() ?? [])].map((file) => revisions.get(file)!.before!));
+  if (endangered.isOpen) return EVERYTHING;
+  const support = [...testFiles].filter((file) => !/\.(test|spec)\./.test(file));
+  const underTest = reachOf([...written.keys(), ...support].map(read));
+  const atStake = [...changed, ...endangered.files];
+  return {
+    concerns: (files) =>
+      files.some((file) => {
+        const reach = reaches.get(file) ?? reachOf([read(file)]);
+        // A configuration commonly imports a bundler, but no test runs through it.
+        return (reach.isOpen && testFiles.has(file)) || atStake.some((other) => reach.files.has(other));
+      }),
+    isUnderTest: (file) => underTest.isOpen || underTest.files.has(file) || endangered.files.has(file),
+  };
+}
+
+function importGraph(folder: string, listed: string[], testFiles: ReadonlySet<string>) {
+  const isTestCode = (file: string) => testFiles.has(file) || isTestMaterial(file);
+  const finders = new Map<Language, ((source: Source) => string[] | undefined) | undefined>();
+  const known = new Map<string, string[] | undefined>();
+  const read = (file: string): Source => {
+    const place = path.join(folder, file);
+    return { file, text: languageOf(file) && isFile(place) ? fs.readFileSync(place, 'utf8') : '' };
+  };
+
+  function importsOf(source: Source): string[] | undefined {
+    const language = languageOf(source.file);
+    if (!language) return isTestCode(source.file) && testFiles.has(source.file) ? undefined : [];
+    if (!finders.has(language)) finders.set(language, language.importFinder?.(folder, listed, isTestCode));
+    return finders.get(language)?.(source);
+  }
+
+  /** `isOpen` if any other file may be reached as well. */
+  function reachOf(roots: Source[]): { files: Set<string>; isOpen: boolean } {
+    const direct = roots.map(importsOf);
+    const files = new Set([...roots.map(({ file }) => file), ...direct.flatMap((imports) => imports ?? [])]);
+    let isOpen = direct.includes(undefined);
+    for (const file of files) {
+      if (!known.has(file)) known.set(file, importsOf(read(file)));
+      isOpen ||= known.get(file) === undefined;
+      for (const imported of known.get(file) ?? []) files.add(imported);
+    }
+    return { files, isOpen };
+  }
+  return { reachOf, read };
+}

@@ -1,0 +1,161 @@
+import { describe, expect, test } from 'vitest';
+import { versionOf } from '../../../dist/app/audit-change.js';
+import { languageOf } from '../../../dist/app/languages.js';
+import { compare } from '../../../dist/checks/audit/comparison.js';
+import { newIgnoreComments } from '../../../dist/checks/audit/exceptions.js';
+import { changedLines, onChangedLines, successorsOf } from '../../../dist/checks/audit/operations.js';
+import { endangeredTests, writtenTests } from '../../../dist/checks/audit/test-changes.js';
+
+const filesOf = (side) => (typeof side === 'string' ? { 'a.ts': side } : side);
+
+function comparisonOf(...sides) {
+  const [before, after] = sides.map(filesOf);
+  const version = (file, text) => versionOf(file, text === undefined ? undefined : Buffer.from(text));
+  const files = Object.keys({ ...before, ...after });
+  return compare(
+    files.map((file) => ({ file, before: version(file, before[file]), after: version(file, after[file]) })),
+  );
+}
+
+const mutantsOf = (version) => languageOf(version.file).mutate(version, { wanted: () => true, firstNumber: 0 }).mutants;
+
+/** The lines on which the mutants start that an audit would hold against the change. */
+function judgedLines(before, after) {
+  const comparison = comparisonOf(before, after);
+  const lines = comparison.revisions.flatMap(({ after: version }) => {
+    const fresh = version
+      ? onChangedLines(comparison, version, changedLines(comparison, version), mutantsOf(version))
+      : [];
+    return fresh.filter(({ setAside, arid }) => !setAside && !arid).map(({ start }) => version.lineOf(start));
+  });
+  return [...new Set(lines)].sort((a, b) => a - b);
+}
+
+const PACE = `export function pace(m, d) {
+  const s = m * 60;
+  return Math.floor(s / d);
+}
+`;
+const GROUP = `export function group(age) {
+  if (age < 18) return 'junior';
+  return 'senior';
+}
+`;
+const CART = `class Cart {
+  constructor() { this.sum = 0; }
+  add(n) { this.sum += n; }
+}
+export const fill = (cart) => cart.add(2);
+`;
+
+describe('what only looks new is not judged', () => {
+  test.each([
+    ['renamed parameters and locals', PACE, PACE.replaceAll(/\bm\b/g, 'minutes').replaceAll(/\bs\b/g, 'seconds')],
+    ['a renamed function and its callers', `${PACE}pace(1, 2);`, `${PACE}pace(1, 2);`.replaceAll('pace', 'tempo')],
+    ['renamed members', CART, CART.replaceAll('sum', 'total').replaceAll('add', 'put')],
+    [
+      'another layout, quotes and line ends',
+      GROUP,
+      `\uFEFF${GROUP.replace("return 'junior';", '{\nreturn ("junior")\n}').replaceAll('\n', '\r\n')}`,
+    ],
+    [
+      'types and comments',
+      PACE,
+      PACE.replace('(m, d)', '(m: number, d: number): number').replace('60', '(60 as number) /* s */'),
+    ],
+    ['a new parameter', 'export const f = (a, b = 2) => a * b;', 'export const f = (a, b = 2, c) => a * b;'],
+    ['a function turned into an arrow', PACE, PACE.replace('function pace(m, d)', 'const pace = (m, d) =>')],
+    ['a log line in untested code', GROUP, GROUP.replace('  if', "  console.debug('age', age + 1);\n  if")],
+    ['functions that change places', PACE + GROUP, GROUP + PACE],
+    ['a renamed file', { 'a.ts': 'export const inc = (n) => n + 1;' }, { 'b.ts': 'export const inc = (n) => n + 1;' }],
+    [
+      'a function moved and renamed',
+      { 'a.ts': PACE + GROUP },
+      { 'a.ts': PACE, 'b.ts': GROUP.replaceAll('age', 'years') },
+    ],
+  ])('%s', (_, before, after) => expect(judgedLines(before, after)).toEqual([]));
+});
+
+describe('what is new is judged, and nothing around it', () => {
+  test.each([
+    ['another operator', PACE, PACE.replace('*', '+'), [2]],
+    ['swapped operands', PACE, PACE.replace('s / d', 'd / s'), [3]],
+    [
+      'swapped operands under new names',
+      PACE,
+      PACE.replace('s / d', 'd / s').replaceAll(/\bs\b/g, 'x').replaceAll(/\bd\b/g, 'y'),
+      [3],
+    ],
+    ['another variable', PACE, PACE.replace('s / d', 'm / d'), [3]],
+    ['another method of a library', PACE, PACE.replace('floor', 'ceil'), [3]],
+    ['a copy of old code', PACE, PACE + PACE.replace('pace', 'tempo'), [5, 6, 7]],
+    ['an edit in a moved function', { 'a.ts': GROUP }, { 'b.ts': GROUP.replace('18', '21') }, [2]],
+    [
+      'one line of a long statement, and what spans it',
+      'f({\n  a: 1,\n  b: 2,\n});',
+      'f({\n  a: 1,\n  b: 3,\n});',
+      [1, 3],
+    ],
+    ['a new default', 'function f(\n  a = 1,\n  b,\n) {}', 'function f(\n  a = 1,\n  b = 2,\n) {}', [3]],
+  ])('%s', (_, before, after, lines) => expect(judgedLines(before, after)).toEqual(lines));
+});
+
+test('a mutant is followed through a rename and a move', () => {
+  const comparison = comparisonOf({ 'a.ts': GROUP }, { 'b.ts': GROUP.replaceAll('age', 'years') });
+  const [{ before }, { after }] = comparison.revisions;
+  const idOf = (version, replacement) => mutantsOf(version).find((mutant) => mutant.replacement === replacement).id;
+  expect(successorsOf(comparison, mutantsOf).get(idOf(before, 'age <= 18'))).toBe(idOf(after, 'years <= 18'));
+});
+
+const TESTS = `import { f } from './f';
+const rows = [[1, 2]];
+describe('f', () => {
+  it('one', () => {
+    expect(f(1)).toBe(2);
+  });
+  it('two', () => {
+    expect(f(2)).toBe(4);
+  });
+});
+`;
+const THIRD = "  it('three', () => { expect(g(3)).toBe(6); });\n";
+const withThird = (text, third = THIRD) => text.replace(/\}\);\n$/, `${third}});\n`);
+
+test.each([
+  ['a new test and its import', withThird(TESTS.replace('{ f }', '{ f, g }')), ['three'], []],
+  ['a new row and a new helper', TESTS.replace('[[1, 2]];', '[[1, 2], [2, 4]]; function h() { f(); }'), [], []],
+  ['a further assertion', TESTS.replace('toBe(4);', 'toBe(4); expect(f(0)).toBe(0);'), ['two'], []],
+  ['a new title', TESTS.replace("'two'", "'doubles two'"), [], []],
+  ['a loosened assertion', TESTS.replace('toBe(4)', 'toBeDefined()'), ['two'], ['two']],
+  ['a deleted assertion', TESTS.replace('expect(f(1)).toBe(2);', ''), ['one'], ['one']],
+  ['an early return', TESTS.replace('expect(f(1))', 'return; expect(f(1))'), ['one'], ['one']],
+  ['a swallowed failure', TESTS.replace('expect(f(1)).toBe(2);', 'try { $& } catch {}'), ['one'], ['one']],
+  ['a skipped test', TESTS.replace("it('one'", "it.skip('one'"), ['one'], ['one']],
+  ['a skipped group', TESTS.replace('describe', 'describe.skip'), [], ['one', 'two']],
+  ['a new `only`', withThird(TESTS, THIRD.replace('it', 'it.only')), ['three'], ['one', 'two']],
+  ['a new mock', `vi.mock('./f');${TESTS}`, [], ['one', 'two']],
+  ['a lost row', TESTS.replace('[[1, 2]]', '[]'), [], ['one', 'two']],
+])('after %s, the right tests are red-checked and compared with the base', (_, after, written, endangered) => {
+  const comparison = comparisonOf(TESTS, after);
+  const chosen = (choice) =>
+    Object.entries({ one: 4, two: 7, three: 10 }).flatMap(([name, line]) => (choice?.(line) ? name : []));
+  expect(chosen(writtenTests(comparison, comparison.revisions[0]))).toEqual(written);
+  expect(chosen(endangeredTests(comparison, comparison.revisions[0])).filter((name) => name !== 'three')).toEqual(
+    endangered,
+  );
+});
+
+const IGNORED = PACE.replace('  const', '  // redcheck-ignore: a unit\n  const');
+const REGION = `// Stryker disable all\n${PACE}// Stryker restore all\n${GROUP}`;
+
+test.each([
+  ['is added', PACE, IGNORED, 1],
+  ['is copied', IGNORED, IGNORED.replace('  return', '  // redcheck-ignore: a unit\n  return'), 1],
+  ['moves to other code', IGNORED, PACE.replace('  return', '  // redcheck-ignore: a unit\n  return'), 1],
+  ['loses its end', REGION, REGION.replace('// Stryker restore all', ''), 1],
+  ['moves with its code', { 'a.ts': IGNORED }, { 'b.ts': GROUP + IGNORED }, 0],
+  ['stays over an edited line', IGNORED, IGNORED.replace('60', '61'), 0],
+  ['stands in a string', PACE, `${PACE}const hint = '// redcheck-ignore';`, 0],
+])('an ignore comment that %s', (_, before, after, count) => {
+  expect(newIgnoreComments(comparisonOf(before, after), () => true)).toHaveLength(count);
+});
