@@ -1,8 +1,12 @@
 export { accept } from './app/accept.ts';
 export { audit } from './app/audit.ts';
+export { cases } from './app/cases/cases.ts';
+export { assertEval, evals, evaluate } from './app/evals/evals.ts';
+export { scoreModel } from './app/evals/score.ts';
 export { explain } from './app/explain.ts';
 export { gate } from './app/gate.ts';
 export { init } from './app/init/init.ts';
+export { claims, triage } from './app/reading.ts';
 export { report } from './app/report.ts';
 export { releaseCheck } from './app/requirements/release-check.ts';
 export { status } from './app/requirements/status.ts';
@@ -12,6 +16,15 @@ export { tests } from './app/tests.ts';
 export { Problem } from './model/problem.ts';
 
 export type { Acceptance, AcceptOptions } from './app/accept.ts';
+export type { Usage } from './advisor/advisor.ts';
+export type { ModelOptions } from './app/advice.ts';
+export type { Cases, CasesOptions } from './app/cases/cases.ts';
+export type { Evals, EvalsOptions, EvaluateOptions } from './app/evals/evals.ts';
+export type { Claims, ReadingOptions, Triage } from './app/reading.ts';
+export type { EvalDeclaration } from './checks/evals/declaration.ts';
+export type { EvalResult, SubjectResult } from './checks/evals/evaluation.ts';
+export type { Scores } from './checks/evals/scoring.ts';
+export type { CaseTable } from './model/cases.ts';
 export type { AuditOptions } from './app/audit.ts';
 export type { Config } from './app/config/schema.ts';
 export type { Gate, GateOptions } from './app/gate.ts';

@@ -8,12 +8,13 @@ const SOURCE = path.resolve(import.meta.dirname, '../src');
 /** What each top folder may import besides itself. */
 const ALLOWED = {
   'cli.ts': ['cli'],
-  'index.ts': ['app', 'checks', 'reports', 'model'],
+  'index.ts': ['app', 'checks', 'reports', 'advisor', 'model'],
   cli: ['mcp', 'app', 'checks', 'reports', 'model', 'host'],
   mcp: ['index.ts', 'app', 'reports', 'model'],
-  app: ['checks', 'reports', 'engine', 'languages', 'runners', 'model', 'host'],
-  reports: ['checks', 'engine', 'model'],
-  checks: ['engine', 'model', 'host'],
+  app: ['checks', 'reports', 'advisor', 'engine', 'languages', 'runners', 'model', 'host'],
+  reports: ['checks', 'advisor', 'engine', 'model'],
+  checks: ['advisor', 'engine', 'model', 'host'],
+  advisor: ['model', 'host'],
   engine: ['model', 'host'],
   languages: ['probe', 'model', 'host'],
   runners: ['probe', 'model', 'host'],

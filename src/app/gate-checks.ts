@@ -4,7 +4,10 @@ import type { CheckName, Step } from '../checks/gate/tiers.ts';
 import type { Lab } from '../engine/lab.ts';
 import type { Copy } from '../host/scratch.ts';
 import { startShell } from '../host/shell.ts';
+import { usageLine } from '../reports/advice.ts';
+import { PLAIN } from '../reports/ci/bulletin.ts';
 import { redEntries } from '../reports/ci/bulletins.ts';
+import { evalsReport, evalTotals } from '../reports/evals.ts';
 import { bulletinOf, type Result } from '../reports/results.ts';
 import { redTestsOf } from '../reports/summary.ts';
 import { count, firstFew, indent, percent, place } from '../reports/text.ts';
@@ -47,6 +50,7 @@ const CHECKS: Record<CheckName, Check> = {
     if (!hasLedger(place.folder, config.requirements)) return skipped('the project keeps no ledger of requirements');
     return answered({ command: 'release-check', summary: await releaseCheck(options) });
   },
+  eval: evalStep,
 };
 
 export function checkStep(step: Step, context: Context): Promise<Finding<Result>> {
@@ -76,6 +80,14 @@ async function shell(line: string, context: Context): Promise<Finding<Result>> {
   if (code === 0) return { verdict: 'PASS', message: line };
   const ending = code === null ? 'was ended by a signal' : `exited with code ${code}`;
   return { verdict: code === null ? 'UNJUDGED' : 'FAIL', message: `${line} ${ending}`, details: started.output() };
+}
+
+async function evalStep({ options, opened }: Context): Promise<Finding<Result>> {
+  const { evals, hasEvals } = await import('./evals/evals.ts');
+  if (!hasEvals(opened.place.folder)) return skipped('the project has no evals.yaml');
+  const result = await evals(options);
+  const use = result.usage ? `. ${usageLine(result.usage, PLAIN)}` : '';
+  return { verdict: result.verdict, message: evalTotals(result.evals) + use, details: evalsReport(result, PLAIN) };
 }
 
 function baselineOf(context: Context): Promise<Baseline> {

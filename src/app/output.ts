@@ -9,14 +9,13 @@ export const AUDIT_FILE = `${OUTPUT_FOLDER}/audit.json`;
 
 /** Writes a file in the project's output folder. A reader sees the old text or the new, never a part. */
 export function writeOutput(project: string, file: string, text: string | Uint8Array): void {
-  const target = path.join(project, file);
-  fs.mkdirSync(path.dirname(target), { recursive: true });
+  writeAtomically(path.join(project, file), text);
   fs.writeFileSync(path.join(project, OUTPUT_FOLDER, '.gitignore'), '*\n');
-  writeAtomically(target, text);
 }
 
 export function writeAtomically(target: string, text: string | Uint8Array): void {
   const draft = `${target}.${process.pid}.tmp`;
+  fs.mkdirSync(path.dirname(target), { recursive: true });
   try {
     fs.writeFileSync(draft, text);
     fs.renameSync(draft, target);

@@ -6,11 +6,14 @@ import { asJson, noticeLines } from '../reports/text.ts';
 import type { Work } from './answer.ts';
 import { acceptCommand } from './accept.ts';
 import { auditCommand } from './audit.ts';
+import { casesCommand } from './cases.ts';
+import { evalCommand } from './eval.ts';
 import { explainCommand } from './explain.ts';
 import { gateCommand } from './gate.ts';
 import { hookCommand } from './hook.ts';
 import { initCommand } from './init.ts';
 import { mcpCommand } from './mcp.ts';
+import { claimsCommand, triageCommand } from './reading.ts';
 import { reportCommand } from './report.ts';
 import { demoCommand, releaseCheckCommand, statusCommand, verifyCommand } from './requirements.ts';
 import { runCommand } from './run.ts';
@@ -26,6 +29,10 @@ const SUBCOMMANDS = [
   verifyCommand,
   statusCommand,
   releaseCheckCommand,
+  casesCommand,
+  claimsCommand,
+  triageCommand,
+  evalCommand,
   gateCommand,
   reportCommand,
   initCommand,

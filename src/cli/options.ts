@@ -10,7 +10,7 @@ export function withProjectOptions(command: Command): Command {
     .option('--json', 'print the result as JSON');
 }
 
-function filled(value: string): string {
+export function filled(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('Give a command.');
   return value;
 }

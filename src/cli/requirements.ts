@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import type { JudgeOptions, VerifyOptions } from '../app/requirements/verify.ts';
 import type { Subcommand } from './answer.ts';
+import { advised, withModelOptions } from './model.ts';
 import { withProjectOptions, workers } from './options.ts';
 import { displayOf } from './screen.ts';
 import { withProgress } from './with-progress.ts';
 
 const reports = () => import('../reports/requirements.ts');
 
-const withRunOptions = (command: Command) =>
+export const withRunOptions = (command: Command) =>
   withProjectOptions(
     command.option('--concurrency <n>', 'the number of workers (default: one for each core)', workers),
   );
@@ -17,16 +18,22 @@ export const verifyCommand: Subcommand = (program, choose) => {
     .command('verify')
     .description("run each requirement's tests under its controls, and write receipts")
     .argument('[ids...]', 'requirements of the ledger (default: all)')
+    .option('--suggest', 'ask a model for breaks where no control is declared or found')
     .option('--accept', 'write the proposed controls into the ledger')
     .option('--all', 'show every control and both of its runs');
 
-  withRunOptions(command).action((words: string[], { all, ...options }: VerifyOptions & { all?: boolean }) =>
-    choose(async (signal) => {
-      const [{ verify }, { verifyReport }] = await Promise.all([import('../app/requirements/verify.ts'), reports()]);
-      const ids = words.flatMap((word) => word.replace(/^\[|\]$/g, '').split(/,(?=.)/));
-      const result = await withProgress((onProgress) => verify({ ...options, ids, signal, onProgress }));
-      return { verdict: result.verdict, data: result, text: (display) => verifyReport(result, display, all) };
-    }),
+  withRunOptions(withModelOptions(command)).action(
+    (words: string[], { all, ...options }: VerifyOptions & { all?: boolean }) =>
+      choose(async (signal) => {
+        const [{ verify }, { verifyReport }] = await Promise.all([import('../app/requirements/verify.ts'), reports()]);
+        const ids = words.flatMap((word) => word.replace(/^\[|\]$/g, '').split(/,(?=.)/));
+        const result = await withProgress((onProgress) => verify({ ...options, ids, signal, onProgress }));
+        return advised(result, {
+          verdict: result.verdict,
+          data: result,
+          text: (display) => verifyReport(result, display, all),
+        });
+      }),
   );
 };
 

@@ -28,7 +28,11 @@ export async function serve(signal: AbortSignal): Promise<void> {
     const server = new McpServer({ name: 'redcheck', version }, { instructions: INSTRUCTIONS });
     for (const [name, tool] of Object.entries(TOOLS)) {
       const inputSchema = z.strictObject({ ...tool.inputs, ...COMMON_INPUTS });
-      const annotations = { readOnlyHint: tool.readOnly, destructiveHint: false, openWorldHint: false };
+      const annotations = {
+        readOnlyHint: tool.readOnly,
+        destructiveHint: false,
+        openWorldHint: tool.openWorld ?? false,
+      };
       server.registerTool(name, { description: tool.description, inputSchema, annotations }, (input, context) => {
         const answered = answer(tool, input, context, queue);
         queue = answered;

@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import * as redcheck from '../index.ts';
 import type { Progress } from '../model/result.ts';
+import { casesReport } from '../reports/cases.ts';
 import { PLAIN } from '../reports/ci/bulletin.ts';
+import { evalsReport } from '../reports/evals.ts';
 import { explanationReport } from '../reports/explanation.ts';
+import { claimsReport, triageReport } from '../reports/reading.ts';
 import { statusReport } from '../reports/requirements.ts';
 import { type Result, textOf } from '../reports/results.ts';
 
@@ -18,6 +21,8 @@ export interface Tool {
   inputs: z.ZodRawShape;
   /** It writes nothing outside `.redcheck/`. */
   readOnly: boolean;
+  /** It may send text to the model that the server's environment names. */
+  openWorld?: boolean;
   call(input: Call): Promise<{ data: object; text: string }>;
 }
 
@@ -29,6 +34,7 @@ function tool<Shape extends z.ZodRawShape>(
   return { description, inputs, readOnly: true, call: call as Tool['call'] };
 }
 
+const asksModel = (plain: Tool): Tool => ({ ...plain, openWorld: true });
 const told = (result: Result) => ({ data: result.summary, text: textOf(result, PLAIN) });
 const words = (description: string) => z.array(z.string()).optional().describe(description);
 const since = z.string().optional().describe('The commit to compare with. The default is the default branch.');
@@ -83,6 +89,50 @@ export const TOOLS: Record<string, Tool> = {
   }),
   release_check: tool("Run every requirement's controls again, and answer READY or BLOCKED.", {}, async (input) =>
     told({ command: 'release-check', summary: await redcheck.releaseCheck(input) }),
+  ),
+  cases: asksModel({
+    ...tool(
+      'Draw up test cases from a requirement alone, and write them as a table. Use them for expected values.',
+      {
+        id: z.string().describe('A requirement of the ledger.'),
+        emit: z.boolean().optional().describe('Also write a table-driven test.'),
+      },
+      async ({ id, ...input }) => {
+        const data = await redcheck.cases(id, input);
+        return { data, text: casesReport(data.tables, PLAIN) };
+      },
+    ),
+    readOnly: false,
+  }),
+  claims: asksModel(
+    tool(
+      'Say what a test file claims, and which wrong implementations really pass it. The server must have a model.',
+      { file: z.string().describe('A test file.') },
+      async ({ file, ...input }) => {
+        const data = await redcheck.claims(file, input);
+        return { data, text: claimsReport(data, PLAIN) };
+      },
+    ),
+  ),
+  triage: asksModel(
+    tool(
+      'Say for a red test whether the test, the code or the wording is wrong. Call it before changing a red test.',
+      { test: z.string().optional().describe('A test file or part of a title. The default is every red test.') },
+      async ({ test, ...input }) => {
+        const data = await redcheck.triage(test, input);
+        return { data, text: triageReport(data, PLAIN) };
+      },
+    ),
+  ),
+  eval: asksModel(
+    tool(
+      'Judge tests, outputs and tool-call traces against the rubrics of evals.yaml.',
+      { ids: words('Evals of the file. The default is all.') },
+      async (input) => {
+        const data = await redcheck.evals(input);
+        return { data, text: evalsReport(data, PLAIN) };
+      },
+    ),
   ),
   report: tool(
     'Give the last result as Markdown, for a pull request, or as SARIF.',

@@ -1,3 +1,4 @@
+import type { CaseWriter } from './cases.ts';
 import type { Charter, ReadFile } from './chart.ts';
 import type { Clue, Outlet } from './cause.ts';
 import type { Mutant, Source, Span } from './mutant.ts';
@@ -66,6 +67,8 @@ export interface Language {
   importFinder?: ImportFinder;
   /** Without it, any failed assertion proves a test, and there are no tells. */
   tests?: TestReader;
+  /** Without it, a table of cases has no signature and cannot be written as a test. */
+  cases?: CaseWriter;
   /** Without it, requirements can have only find-and-replace controls, and their limits are not checked. */
   charter?(read: ReadFile): Promise<Charter>;
   /** `mutants` are all that `mutate` gave. Without it, no cause is found but `unreached`. */

@@ -30,6 +30,10 @@ interface Ran {
   milliseconds: number;
 }
 
+type Listed = Judgement & { independentCases?: keyof typeof CASES };
+
+const CASES = { current: 'independent cases', stale: 'stale cases', none: '' };
+
 /** The most pressing first. */
 const STATES: State[] = [
   'contradicted',
@@ -49,7 +53,7 @@ const REMEDIES: Record<Blocker['kind'], string> = {
   vacuous: 'Add a test that this break turns red. Take its expected value from the rule.',
   incomplete: 'Give it a control that applies, builds and leads to a wrong answer.',
   untested: 'Write a test with the id in square brackets in its title.',
-  uncontrolled: 'Declare a control in the ledger.',
+  uncontrolled: 'Declare a control in the ledger, or ask a model for one with --suggest.',
   stale: 'Run `redcheck verify` and commit the receipts.',
   'undeclared-control': 'Run `redcheck verify --accept` and review the ledger.',
 };
@@ -62,14 +66,16 @@ function painted(state: State, text: string, { colours }: Display): string {
   return paint(text);
 }
 
-function table(requirements: Judgement[], display: Display, withReasons = false): string[] {
+function table(requirements: Listed[], display: Display, withReasons = false): string[] {
   const widest = (texts: string[]) => texts.reduce((most, { length }) => Math.max(most, length), 0);
   const nameOf = ({ id, critical }: Judgement) => (critical ? `${id}*` : id);
   const [ids, labels] = [widest(requirements.map(nameOf)), widest(requirements.map(labelOf))];
-  const room = Math.max(30, display.width - ids - labels - 4);
+  const casesOf = ({ independentCases = 'none' }: Listed) => CASES[independentCases] && `${CASES[independentCases]}  `;
+  const cases = widest(requirements.map(casesOf));
+  const room = Math.max(30, display.width - ids - labels - cases - 4);
   return requirements.flatMap((judgement) => {
     const { state, rule, reason } = judgement;
-    const row = `${display.colours.cyan(nameOf(judgement).padEnd(ids))}  ${painted(state, labelOf(judgement).padEnd(labels), display)}  ${clip(harmless(rule), room)}`;
+    const row = `${display.colours.cyan(nameOf(judgement).padEnd(ids))}  ${painted(state, labelOf(judgement).padEnd(labels), display)}  ${casesOf(judgement).padEnd(cases)}${clip(harmless(rule), room)}`;
     return withReasons && reason ? [row, display.colours.dim(`${' '.repeat(ids)}  ${harmless(reason)}`)] : row;
   });
 }
@@ -85,9 +91,10 @@ function totals(requirements: Judgement[], { colours }: Display): string {
 const quote = (message: string | undefined, { colours, width }: Display) =>
   message ? [colours.dim(`  ${clip(messageLines(message).filter(Boolean).slice(0, 3).join(' '), width - 8)}`)] : [];
 
-function controlLines(control: ControlResult, { proposed, tests }: Judgement, display: Display): string[] {
+function controlLines(control: ControlResult, { proposed, suggestedBy, tests }: Judgement, display: Display): string[] {
   const { file, edit, note, outcome, test, message } = control;
-  const heading = `${proposed ? 'Proposed control' : 'Control'} at ${place({ file, line: edit?.line })}${note ? `  ${harmless(note)}` : ''}`;
+  const kind = suggestedBy ? "A model's control" : proposed ? 'Proposed control' : 'Control';
+  const heading = `${kind} at ${place({ file, line: edit?.line })}${note ? `  ${harmless(note)}` : ''}`;
   if (!edit) return [`${heading} ${causeInWords(control)}`, ...quote(message, display)];
   const result = {
     caught: test && `red: ${testLine(test)}`,
@@ -160,7 +167,7 @@ export function verifyReport({ requirements, notices, milliseconds }: Ran, displ
 }
 
 export function statusReport(
-  { requirements, drift }: { requirements: Judgement[]; drift?: Drift[] },
+  { requirements, drift }: { requirements: Listed[]; drift?: Drift[] },
   display: Display,
   all = false,
 ): string {

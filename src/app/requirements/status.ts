@@ -1,4 +1,5 @@
 import { driftOf, type Drift } from '../../checks/requirements/drift.ts';
+import { independenceOf, type Independence } from '../cases/independence.ts';
 import { loadConfig } from '../config/load.ts';
 import { locate } from '../detect/workspace.ts';
 import type { ProjectOptions } from '../open.ts';
@@ -7,7 +8,7 @@ import { placesOf } from './places.ts';
 import { readReceipts, type Recorded } from './receipts.ts';
 
 export interface LedgerStatus {
-  requirements: Recorded['judgement'][];
+  requirements: (Recorded['judgement'] & { independentCases: Independence })[];
   /** Decisions, exported functions and effects that no requirement's tests reached. Absent before the first receipt. */
   drift?: Drift[];
 }
@@ -18,7 +19,10 @@ export async function status({ cwd = process.cwd() }: Pick<ProjectOptions, 'cwd'
   const { config } = await loadConfig(place.folder);
   const books = await openBooks({ place, config });
   const recorded = readReceipts(books);
-  const requirements = recorded.map(({ judgement }) => judgement);
+  const requirements = recorded.map(({ judgement }) => ({
+    ...judgement,
+    independentCases: independenceOf(place.folder, judgement),
+  }));
   const receipts = recorded.flatMap(({ receipt }) => receipt ?? []);
   if (receipts.length === 0) return { requirements };
   return { requirements, drift: driftOf(placesOf(books), receipts) };

@@ -1,13 +1,15 @@
 import fs from 'node:fs';
-
 import path from 'node:path';
+import type { Advisor } from '../../advisor/advisor.ts';
 import { acceptable, withControls } from '../../checks/requirements/acceptance.ts';
 import type { Judgement } from '../../checks/requirements/judgement.ts';
 import type { Control, Requirement } from '../../checks/requirements/ledger.ts';
 import { verification, type Verified } from '../../checks/requirements/verification.ts';
 import type { Outcome } from '../../checks/survivors/outcome.ts';
+import type { Job } from '../../engine/job.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
+import type { Advised, ModelOptions } from '../advice.ts';
 import { isFile } from '../files.ts';
 import { familiesNamed } from '../languages.ts';
 import { remember } from '../last.ts';
@@ -23,14 +25,16 @@ import { writeReceipts } from './receipts.ts';
 
 export type JudgeOptions = ProjectOptions & Pick<RunOptions, 'concurrency' | 'onProgress'>;
 
-export interface VerifyOptions extends JudgeOptions {
+export interface VerifyOptions extends JudgeOptions, ModelOptions {
   /** The default is every requirement. */
   ids?: readonly string[];
   /** Write the proposed controls into the ledger. */
   accept?: boolean;
+  /** Ask a model for controls where none is declared or found. */
+  suggest?: boolean;
 }
 
-export interface Verification {
+export interface Verification extends Advised {
   /** `PASS` if all are verified. `UNJUDGED` if the rest are only `incomplete` or `uncontrolled`. */
   verdict: Outcome;
   requirements: Judgement[];
@@ -38,25 +42,26 @@ export interface Verification {
   milliseconds: number;
 }
 
+/** A job on all of the project's sources. What it has to say is added to `notices`. */
+export function jobFor(opened: OpenProject, options: JudgeOptions, notices: Notice[]): Job {
+  checkNumbers(options);
+  const scope = { paths: opened.config.mutate ?? [], typed: false, families: familiesNamed(['all']) };
+  return {
+    ...meansOf(opened, { ...options, causes: false }),
+    targets: chooseTargets(opened.place, { ...scope, onNotice: (notice) => notices.push(notice) }),
+  };
+}
+
 /** Runs the controls of some requirements, and writes nothing. */
 export async function judgeRequirements(
   opened: OpenProject,
-  books: Books,
+  { ledger, codebase }: Books,
   chosen: Requirement[],
-  options: JudgeOptions,
+  options: JudgeOptions & { advisor?: Advisor | undefined },
 ): Promise<{ results: Verified[]; notices: Notice[] }> {
-  checkNumbers(options);
-  const { place, config } = opened;
   const notices = [...opened.notices];
-  const scope = { paths: config.mutate ?? [], typed: false, families: familiesNamed(['all']) };
-  const ran = await verification({
-    ...meansOf(opened, { ...options, causes: false }),
-    targets: chooseTargets(place, { ...scope, onNotice: (notice) => notices.push(notice) }),
-    ledger: books.ledger,
-    codebase: books.codebase,
-    chosen,
-    suggest: didYouMean,
-  });
+  const job = jobFor(opened, options, notices);
+  const ran = await verification({ ...job, ledger, codebase, chosen, suggest: didYouMean, advisor: options.advisor });
   return { results: ran.results, notices: [...notices, ...ran.notices] };
 }
 
@@ -65,12 +70,17 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   const began = Date.now();
   const opened = await openProject(options);
   const books = await openBooks(opened);
-  const { results, notices } = await judgeRequirements(
-    opened,
-    books,
-    selectRequirements(books.ledger, options.ids),
-    options,
-  );
+  if (!options.suggest && (options.model || options.modelCommand || options.showPrompt))
+    throw new Problem('usage', '`verify` asks a model only with --suggest.', 'Add --suggest.');
+  const advice = options.suggest ? await import('../advice.ts') : undefined;
+  const advisor = advice?.requireAdvisor(opened.place.folder, options, '--suggest');
+  const { results, notices } = await judgeRequirements(opened, books, selectRequirements(books.ledger, options.ids), {
+    ...options,
+    advisor,
+  });
+  const advised = advice?.adviceOf(advisor);
+  if (advised?.prompts)
+    return { verdict: 'UNJUDGED', requirements: [], notices, milliseconds: Date.now() - began, ...advised };
   if (options.accept) notices.push(...(await accept(books, results)));
   const overtaken = writeReceipts(books, results, began);
   // The sources are parsed by now, and `status` will want them.
@@ -85,7 +95,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   const open = requirements.filter(({ state }) => state !== 'verified');
   const fails = open.some(({ state }) => state !== 'incomplete' && state !== 'uncontrolled');
   const verdict = fails ? 'FAIL' : open.length + overtaken.length > 0 ? 'UNJUDGED' : 'PASS';
-  const summary: Verification = { verdict, requirements, notices, milliseconds: Date.now() - began };
+  const summary: Verification = { verdict, requirements, notices, milliseconds: Date.now() - began, ...advised };
   return remember(opened.place.folder, { command: 'verify', summary });
 }
 

@@ -1,5 +1,15 @@
 /** The built-in checks, the cheapest first. */
-export const CHECKS = ['build', 'lint', 'typecheck', 'tests', 'coverage', 'audit', 'run', 'release-check'] as const;
+export const CHECKS = [
+  'build',
+  'lint',
+  'typecheck',
+  'tests',
+  'coverage',
+  'audit',
+  'run',
+  'release-check',
+  'eval',
+] as const;
 
 export type CheckName = (typeof CHECKS)[number];
 
@@ -20,7 +30,7 @@ export const USUAL_MIN_COVERAGE = 50;
 
 const GROUNDWORK: Step[] = ['build', 'lint', 'typecheck', 'tests', 'coverage'];
 const INTEGRATION: Step[] = [...GROUNDWORK, 'run'];
-const SCHEDULED: Step[] = [...INTEGRATION];
+const SCHEDULED: Step[] = [...INTEGRATION, 'eval'];
 const USUAL_TIERS: Record<string, Step[]> = {
   commit: [...GROUNDWORK, 'audit'],
   integration: INTEGRATION,

@@ -9,7 +9,7 @@ export function acceptable({ proposed, controls, state }: Judgement): Control[] 
   if (!proposed || state === 'contradicted') return [];
   return controls
     .filter(({ outcome }) => outcome !== 'incomplete')
-    .map(({ file, find, occurrence, perturb }) => ({ file, find, occurrence, perturb }));
+    .map(({ file, find, occurrence, replace, perturb, note }) => ({ file, find, occurrence, replace, perturb, note }));
 }
 
 const asBlock = (value: unknown, column: number) =>

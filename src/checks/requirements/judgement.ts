@@ -43,6 +43,8 @@ export interface Judgement {
   reason?: string | undefined;
   /** Its controls were found by redcheck, not declared in the ledger. */
   proposed: boolean;
+  /** The model that proposed them. */
+  suggestedBy?: string;
   tests: TestRef[];
   controls: ControlResult[];
   limits: LimitResult[];

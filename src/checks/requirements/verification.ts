@@ -1,3 +1,4 @@
+import type { Advisor } from '../../advisor/advisor.ts';
 import type { Job } from '../../engine/job.ts';
 import { Lab } from '../../engine/lab.ts';
 import { hearAsWritten, type Panel } from '../../engine/panels.ts';
@@ -8,7 +9,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Notice, Test } from '../../model/result.ts';
 import { withImports, type Codebase } from './codebase.ts';
 import { refTo } from './controls.ts';
-import { planOf } from './experiments.ts';
+import { planOf, type Experiment } from './experiments.ts';
 import { conclude, NO_TEST, type Judgement } from './judgement.ts';
 import { keyOf, problemAt, type Requirement } from './ledger.ts';
 import { reachFinder, type Reach } from './reach.ts';
@@ -21,6 +22,8 @@ export interface VerificationJob extends Job {
   codebase: Codebase;
   /** Offers the test that a name in the ledger may have meant. */
   suggest(name: string, known: string[]): string | undefined;
+  /** Is asked for controls where none is declared or found. */
+  advisor?: Advisor | undefined;
 }
 
 /** A judgement, with what a receipt needs besides. */
@@ -62,9 +65,8 @@ export function verification(job: VerificationJob): Promise<{ results: Verified[
     for (const docket of dockets) docket.inputs = inputsOf(docket, prepared, lab, job.codebase);
 
     const open = dockets.filter((docket) => docket.open);
-    const experiments = open.flatMap(({ requirement, judgement, panel, reach }) =>
-      planOf(requirement, judgement, { panel, reach, prepared, codebase: job.codebase }),
-    );
+    const experiments: Experiment[] = [];
+    for (const docket of open) experiments.push(...(await experimentsFor(docket, prepared, job)));
     let done = 0;
     await Queue.share(experiments, prepared.posts, async (experiment, post) => {
       await experiment(post);
@@ -82,6 +84,21 @@ export function verification(job: VerificationJob): Promise<{ results: Verified[
     });
     return { results, notices: prepared.notices };
   });
+}
+
+async function experimentsFor(
+  { requirement, judgement, panel, reach }: Docket,
+  prepared: Prepared,
+  { codebase, advisor }: VerificationJob,
+): Promise<Experiment[]> {
+  const setting = { panel, reach, prepared, codebase };
+  const own = planOf(requirement, judgement, setting);
+  if (!advisor || judgement.controls.length > 0) return own;
+  const { suggestedControls } = await import('./suggestion.ts');
+  const controls = await suggestedControls(requirement.rule, reach.files, codebase, advisor);
+  const suggested = planOf({ ...requirement, controls }, judgement, setting);
+  if (controls.length > 0) Object.assign(judgement, { proposed: true, suggestedBy: advisor.usage.model });
+  return suggested;
 }
 
 function mentions({ id, tests }: Requirement, file: string, tags: Set<string>): boolean {

@@ -1,6 +1,7 @@
 import { clues } from './clues/clues.ts';
 import type { Language, Mutated, MutateOptions, Skipped } from '../../model/language.ts';
 import type { Mutant, Source } from '../../model/mutant.ts';
+import { caseWriter } from './cases/writer.ts';
 import { identifier, type Change } from './identity.ts';
 import { commentedReasons } from './ignore-comments.ts';
 import { importFinder } from './imports.ts';
@@ -119,6 +120,7 @@ export function javascript(guestPath: string): Language {
     extensions: EXTENSIONS,
     families: { stryker: STRYKER_FAMILIES, own: OWN_FAMILIES },
     tests: testReader(guestPath),
+    cases: caseWriter,
     charter: async (read) => (await import('./chart/charter.ts')).charter(read),
     clues,
     importFinder,
