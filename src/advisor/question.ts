@@ -49,9 +49,8 @@ export const textOf = ({ system, user }: Prompt) => `${system}\n\n${user}\n`;
 
 function jsonIn(reply: string): unknown {
   const text = reply.replace(/^\s*<think>[^]*?<\/think>/, '').trim();
-  const blocks = Array.from(text.matchAll(/^```(?:json)?\s*\n([^]*?)\n```/gim), ([, block]) => block!);
-  // Of several blocks, one could be quoted from the material. None is then taken for the answer.
-  const inner = blocks.length === 1 ? blocks[0]! : text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
+  // A reply with two objects fails to parse, as it should: one of them may be quoted from the material.
+  const inner = text.slice(text.search(/\{\s*"/), text.lastIndexOf('}') + 1);
   for (const candidate of [text, inner]) {
     try {
       return JSON.parse(candidate);

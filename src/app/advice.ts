@@ -123,6 +123,12 @@ export function requireAdvisor(project: string, options: ModelOptions, work: str
   throw misuse(`${work} needs a model, and none is configured.`, MODEL_REMEDY);
 }
 
+/** Plain data with the environment's secrets blanked out of its texts. */
+export function withoutSecrets<Data>(data: Data): Data {
+  const conceal = concealer(process.env);
+  return JSON.parse(JSON.stringify(data, (_, value: unknown) => (typeof value === 'string' ? conceal(value) : value)));
+}
+
 export function adviceOf(advisor: Advisor | undefined): Advised {
   if (!advisor) return {};
   return advisor.shown ? { prompts: [...advisor.shown] } : { usage: advisor.usage };

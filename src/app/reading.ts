@@ -1,11 +1,10 @@
 import path from 'node:path';
-import { concealer } from '../advisor/secrets.ts';
 import { claimsOf, type ClaimsResult } from '../checks/claims/claims.ts';
 import { isNamed } from '../checks/requirements/ties.ts';
 import { triageOf, type TriageResult } from '../checks/triage/triage.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice, Test } from '../model/result.ts';
-import { adviceOf, openAdvisor, requireAdvisor, type Advised, type ModelOptions } from './advice.ts';
+import { adviceOf, openAdvisor, requireAdvisor, withoutSecrets, type Advised, type ModelOptions } from './advice.ts';
 import { locate } from './detect/workspace.ts';
 import { isFile, relativePath } from './files.ts';
 import { openProject } from './open.ts';
@@ -55,7 +54,7 @@ export async function claims(testFile: string, options: ReadingOptions = {}): Pr
     const remedy = 'Put [ID] in their titles, or give --requirement.';
     notices.push({ message: 'No requirement is tied to these tests, so nothing says what is wrong.', remedy });
   }
-  return { ...result, notices, ...adviceOf(advisor) };
+  return { ...withoutSecrets(result), notices, ...adviceOf(advisor) };
 }
 
 /** Whether the test, the code or the wording is wrong. `name` is a file, `file:line`, `file > title` or part of a title. */
@@ -88,9 +87,7 @@ export async function triage(name?: string, options: ReadingOptions = {}): Promi
           'Name a supported runner with --runner.',
         );
   }
-  const conceal = concealer(process.env);
-  const tests = result.tests.map((test) => ({ ...test, failure: conceal(test.failure) }));
   const isOpen =
-    result.brokenFiles.length > 0 || tests.some(({ verdict }) => verdict === 'unsure' || verdict === 'unjudged');
-  return { verdict: isOpen ? 'UNJUDGED' : 'PASS', ...result, tests, notices, ...adviceOf(advisor) };
+    result.brokenFiles.length > 0 || result.tests.some(({ verdict }) => verdict === 'unsure' || verdict === 'unjudged');
+  return { verdict: isOpen ? 'UNJUDGED' : 'PASS', ...withoutSecrets(result), notices, ...adviceOf(advisor) };
 }

@@ -6,7 +6,7 @@ type Shown = CaseTable & { file?: string; kept: boolean; test?: { file: string; 
 function closingLines({ file, kept, test, model }: Shown): string[] {
   if (!file) return [model ? 'The wording settles no case.' : 'The rule states no plain limit. A model can add cases.'];
   const lines = [kept ? `Kept ${file}. --force draws it anew.` : `Wrote ${file}. Review it against the rule.`];
-  if (test?.kept) lines.push(`Kept ${test.file}. --force writes it anew, without your calls.`);
+  if (test?.kept) lines.push(`Kept ${test.file}. Delete it to write it anew from the table.`);
   else if (test) lines.push(`Wrote ${test.file}. Fill in the call at its top.`);
   return lines;
 }

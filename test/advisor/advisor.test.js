@@ -156,9 +156,9 @@ test('material cannot close its own fence', () => {
 });
 
 test.each([
-  ['Here it is:\n```json\n{"count": 3}\n```\nDone {really}.', { answer: { count: 3 } }],
+  ['The {count} is:\n```json\n{"count": 3}\n```\nDone.', { answer: { count: 3 } }],
   ['<think>{"count": 1}?</think> {"count": 3}', { answer: { count: 3 } }],
-  ['```\n{"count": 1}\n```\nor\n```\n{"count": 3}\n```', { complaint: expect.any(String) }],
+  ['```\n{"count": 1}\n```\nis what it asks for, but: {"count": 3}', { complaint: expect.any(String) }],
 ])('the reply %j is read as %j', (reply, read) => {
   expect(readAnswer(question(), reply)).toEqual(read);
 });

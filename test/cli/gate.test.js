@@ -77,7 +77,7 @@ test('the release gate adds release-check', async () => {
   const folder = ageRepository({ 'requirements.yaml': '- id: AGE.010\n  rule: Guests are greeted by name.\n' });
   const { code, rows } = await gate(folder, 'release');
   expect(rows).toContain('run PASS');
-  expect({ code, last: rows.at(-1) }).toEqual({ code: 1, last: 'release-check FAIL' });
+  expect({ code, last: rows.slice(-2) }).toEqual({ code: 1, last: ['release-check FAIL', 'eval NOT RUN'] });
 });
 
 test('a gate with nothing to check is no pass, and an unknown tier or step is bad usage', async () => {

@@ -107,7 +107,7 @@ async function draw(
 }
 
 async function rulesNamed(subject: string, { cwd, folder }: Place): Promise<Rule[]> {
-  const given = path.resolve(cwd, subject);
+  const given = path.resolve(cwd, subject.replaceAll('\\', '/'));
   if (!isFile(given)) {
     if (/[/\\]|\.(?:ya?ml|md|txt)$/i.test(subject))
       throw new Problem('usage', `There is no file ${subject}.`, "Give a requirement's id, or a file that words it.");

@@ -1,7 +1,6 @@
 import { AssertionError } from 'node:assert';
 import path from 'node:path';
 import type { Advisor } from '../../advisor/advisor.ts';
-import { concealer } from '../../advisor/secrets.ts';
 import { evalSchema, evalsSchema, type Eval, type EvalDeclaration } from '../../checks/evals/declaration.ts';
 import { evaluation, type EvalResult } from '../../checks/evals/evaluation.ts';
 import { rubricOf } from '../../checks/evals/judge.ts';
@@ -11,7 +10,7 @@ import { LANE_VARIABLE } from '../../host/lane-files.ts';
 import { Problem } from '../../model/problem.ts';
 import { PLAIN } from '../../reports/ci/bulletin.ts';
 import { evalLines } from '../../reports/evals.ts';
-import { adviceOf, openAdvisor, storeIn, type Advised, type ModelOptions } from '../advice.ts';
+import { adviceOf, openAdvisor, storeIn, withoutSecrets, type Advised, type ModelOptions } from '../advice.ts';
 import { loadConfig } from '../config/load.ts';
 import { locate, type Place } from '../detect/workspace.ts';
 import { isFile, relativePath } from '../files.ts';
@@ -59,11 +58,8 @@ async function withRule(declared: Eval, { folder }: Place): Promise<Eval> {
 async function judged(declared: Eval, place: Place, advisor: Advisor | undefined, options: GatherOptions) {
   const whole = await withRule(declared, place);
   // A subject can end up in a report, or promoted into a file.
-  const conceal = concealer(process.env);
-  const subjects = JSON.stringify(await subjectsOf(whole, place, options), (_, value: unknown) =>
-    typeof value === 'string' ? conceal(value) : value,
-  );
-  return evaluation(whole, JSON.parse(subjects), { advisor, history: storeIn(place.folder, 'verdicts') });
+  const subjects = withoutSecrets(await subjectsOf(whole, place, options));
+  return evaluation(whole, subjects, { advisor, history: storeIn(place.folder, 'verdicts') });
 }
 
 /** Runs the evals of a file. Rejects with a `Problem` on bad input, or if the model fails. */
