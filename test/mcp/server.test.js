@@ -39,6 +39,11 @@ test("the SDK's client can call each of the library's operations", async () => {
   expect(await text('verify')).toContain('AGE.010  untested');
   expect(await text('status')).toContain('AGE.010');
   expect(await text('release_check')).toMatch(/^BLOCKED/);
+  expect(await text('cases', { id: 'AGE.010' })).toContain('The rule states no plain limit');
+  expect(await text('triage')).toContain('0 red');
+  expect((await call('claims', { file: 'test/age.test.js' })).content[0].text).toContain('needs a model');
+  writeFiles(folder, { 'evals.yaml': [{ id: 'safe', trace: [{ tool: 'wipe' }], never: 'wipe' }] });
+  expect(await text('eval')).toContain('wipe is called');
   expect((await client.listTools()).tools.map(({ name }) => name).sort()).toEqual([...called].sort());
 
   expect(await call('run', { paths: ['src/aeg.js'] })).toMatchObject({
