@@ -6,7 +6,10 @@ const MOST = { values: 2000, depth: 6 };
 /** Whole numbers move by one and others by a tenth, but never to zero or past it: that is a missing answer. */
 function nearNumber(value: number, direction: number): number {
   if (!Number.isFinite(value)) return 1;
-  if (!Number.isSafeInteger(value)) return value * (1 + direction / 10);
+  if (!Number.isSafeInteger(value)) {
+    const moved = value * (1 + direction / 10);
+    return Number.isFinite(moved) && moved !== value ? moved : 1;
+  }
   return Math.sign(value + direction) === Math.sign(value) ? value + direction : value + (value < 0 ? -1 : 1);
 }
 

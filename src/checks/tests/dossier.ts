@@ -18,6 +18,7 @@ export interface Dossier {
   place: TestPlace;
   code: TestCode | undefined;
   block: Block | undefined;
+  fixtureNames(): Set<string>;
   /** With no mutant on. */
   usual: Trace;
   /** The sites that it reaches, its hooks included. */
@@ -121,7 +122,20 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
       nudges: [],
     };
     return [
-      { known, suite, place, code, block, usual, sites: sites.get(known)!, own, ran, ...blank, accepted: new Map() },
+      {
+        known,
+        suite,
+        place,
+        code,
+        block,
+        fixtureNames: () => shelf.fixtureNames(test.file),
+        usual,
+        sites: sites.get(known)!,
+        own,
+        ran,
+        ...blank,
+        accepted: new Map(),
+      },
     ];
   });
 }

@@ -43,6 +43,12 @@ export class Shelf {
     return [...family].filter((code) => code !== undefined);
   }
 
+  /** The names in those of the file's helpers that import none of the project's own code. */
+  fixtureNames(file: string): Set<string> {
+    const isInert = ({ imports }: TestCode) => imports.every((meant) => meant.some((path) => this.code(path)));
+    return new Set(this.family(file).flatMap((code) => (code.file !== file && isInert(code) ? [...code.names] : [])));
+  }
+
   titled(title: string, file: string): { code: TestCode; block: Block }[] {
     return this.family(file).flatMap((code) =>
       code.blocks.filter((block) => block.title === title).map((block) => ({ code, block })),

@@ -38,7 +38,7 @@ function isUnfinished({ cutShort, murmur, accepted, ran }: Dossier): boolean {
 
 /** For a test whose assertions no change has touched: they may be about something that no mutant can alter. */
 function outOfReach(dossier: Dossier, catalogue: Catalogue): string | undefined {
-  const { ran, sites, block } = dossier;
+  const { ran, sites, block, fixtureNames } = dossier;
   const NOT_MUTATED = 'It runs none of the code that is mutated.';
   if (!asserts(dossier)) {
     const mayAssertElsewhere = sites.length === 0 && block?.usesImports !== false && writtenIn(dossier).length === 0;
@@ -46,13 +46,15 @@ function outOfReach(dossier: Dossier, catalogue: Catalogue): string | undefined 
   }
   for (const { form, operands } of ran) {
     const [subject] = operands;
-    if (form === 'exact' && subject?.local && subject.handedOver && sites.length > 0)
+    const isAboutProject = subject?.names.some((name) => catalogue.declares(name));
+    const isFixture = subject?.local || (!isAboutProject && subject?.names.some((name) => fixtureNames().has(name)));
+    if (form === 'exact' && isFixture && subject?.handedOver && sites.length > 0)
       return `It checks that ${quote(subject.text)} is left as it was, and no change touches that.`;
     if (form === 'query' && sites.length === 0) return NOT_MUTATED;
     if (!subject || subject.local) continue;
-    const isAboutProject = subject.names.some((name) => catalogue.declares(name));
     if (sites.length === 0 && !isAboutProject) return NOT_MUTATED;
-    if (form === 'exact' && (isAboutProject || !subject.spelledOut)) return `No change alters ${quote(subject.text)}.`;
+    if (form === 'exact' && !isFixture && (isAboutProject || !subject.spelledOut))
+      return `No change alters ${quote(subject.text)}.`;
   }
   return undefined;
 }
