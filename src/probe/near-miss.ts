@@ -26,7 +26,7 @@ export function withAdded(value: unknown, added: string): unknown {
 
 /**
  * A copy in which every number, text and flag is a little wrong, and whatever was empty holds something. Instances
- * of classes stay as they are unless `copiesInstances`, since a copy lacks their private state.
+ * of classes and functions stay as they are unless `copiesInstances`, since a copy lacks their private state.
  */
 export function nearMiss(whole: unknown, direction: 1 | -1, copiesInstances: boolean): unknown {
   let room = MOST.values;
@@ -37,6 +37,7 @@ export function nearMiss(whole: unknown, direction: 1 | -1, copiesInstances: boo
     if (typeof value === 'number') return nearNumber(value, direction);
     if (typeof value === 'bigint') return value + 1n;
     if (typeof value === 'string') return nearText(value, direction);
+    if (typeof value === 'function' && copiesInstances) return value.bind(undefined);
     if (typeof value !== 'object' || depth > MOST.depth || --room < 0 || types.isProxy(value)) return value;
     const inner = (part: unknown) => near(part, depth + 1);
     // The value's own constructor keeps the copy in the realm that the test compares it in.

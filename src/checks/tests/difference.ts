@@ -55,7 +55,8 @@ export function difference(
   const found: (Difference | undefined)[] = isAlike ? [] : [{ grade: gradeOf(right, wrong, inList), path, wrong }];
   if (right.kind === wrong?.kind && right.parts && wrong.parts && (isAlike || right.kind === 'list')) {
     const isList = right.kind === 'list';
-    const way = (key: string) => (isList ? `${path}[${key}]` : `${path}.${key}`);
+    const way = (key: string) =>
+      isList || !/^[\w$]+$/.test(key) ? `${path}[${isList ? key : JSON.stringify(key)}]` : `${path}.${key}`;
     for (const [key, part] of Object.entries(wrong.parts)) {
       if (Object.hasOwn(right.parts, key)) found.push(difference(right.parts[key]!, part, way(key), inList || isList));
       else if (!isList) found.push({ grade: 'near', path: way(key), wrong: part });

@@ -3,6 +3,7 @@ import type { Mutant } from '../../model/mutant.ts';
 import type { Assertion, Block, TestCode } from '../../model/test-code.ts';
 import type { Nudge, Trace } from '../../model/trace.ts';
 import type { TestPlace } from './findings.ts';
+import { isInside, locate } from './locating.ts';
 import type { Objection } from './objection.ts';
 import type { Shelf } from './shelf.ts';
 
@@ -53,25 +54,11 @@ export interface Dossier {
 
 const NO_TRACE: Trace = { sightings: [], faked: [] };
 
-function locate({ test }: KnownTest, shelf: Shelf): Pick<Dossier, 'code' | 'block'> {
-  const { file, line = -1, titles } = test;
-  const code = shelf.code(file);
-  const here = code?.blocks.filter((block) => block.line <= line && line <= block.bodyLine) ?? [];
-  const block = here.find(({ title }) => title === titles.at(-1)) ?? here[0];
-  if (block) return { code, block };
-  // The runner gives no line for a test that another file declares, and a wrong one without a source map.
-  const named = shelf.titled(titles.at(-1)!, file);
-  return named.length === 1 ? named[0]! : { code, block: undefined };
-}
-
-const isInside = (inner: { start: number; end: number }, outer: Block) =>
-  outer.start <= inner.start && inner.end <= outer.end;
-
 /** One for each test of the suite. A test that only groups others, as node:test allows, gets none. */
 export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
   const sites = new Map([...suite.tests.values()].map((known) => [known, [] as number[]]));
   for (const [site, tests] of suite.reach) for (const known of tests) sites.get(known)!.push(site);
-  const located = [...sites.keys()].map((known) => ({ known, ...locate(known, shelf) }));
+  const located = [...sites.keys()].map((known) => ({ known, ...locate(known.test, shelf) }));
   const blocks = new Set(located.map(({ block }) => block));
   const parents = new Set([...suite.tests.keys()].map((position) => position.replace(/\.?[^.]+$/, '')));
 
@@ -93,7 +80,7 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
       const assertion = shelf.assertion(number);
       const owner = assertion && ownerOf(assertion);
       // A subtest may use a helper or a handler that its parent declares.
-      return !owner || !block || isInside(block, owner) ? assertion : undefined;
+      return !owner || !block || block.title !== test.titles.at(-1) || isInside(block, owner) ? assertion : undefined;
     };
     const usual = record.trace ?? NO_TRACE;
     const numbers = new Set(

@@ -52,7 +52,7 @@ export function enterPass(dossier: Dossier, trace: Trace, mutant: Mutant): void 
     if (entry) entry.plausible ||= grade !== 'absurd';
     // Where two operands move together, to nudge one would only show that the assertion compares them.
     const isAlone = others.length === 0 && assertion.form !== 'no-throw' && !isOneOfSeveral(changed, usual);
-    if (isAlone && sighting.turn === 0 && assertion.form !== 'exact')
+    if (isAlone && sighting.turn === 0 && assertion.form !== 'exact' && !assertion.operands[operand]!.local)
       planNudges(dossier, { assertion: assertion.number, turn: 0, operand }, { kind: 'blunt', assertion });
   }
 }

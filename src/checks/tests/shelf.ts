@@ -1,3 +1,4 @@
+import { append } from '../../engine/groups.ts';
 import type { Source } from '../../model/mutant.ts';
 import type { Assertion, Block, TestCode, TestReader } from '../../model/test-code.ts';
 
@@ -8,6 +9,7 @@ export type TestSources = (file: string) => (Source & { reader: TestReader }) | 
 export class Shelf {
   readonly #sources: TestSources;
   readonly #files = new Map<string, TestCode | undefined>();
+  readonly #byTitle = new Map<string | undefined, { code: TestCode; block: Block }[]>();
   readonly #assertions: Assertion[] = [];
 
   constructor(sources: TestSources) {
@@ -24,6 +26,7 @@ export class Shelf {
     const code = source?.reader.read(source, this.#assertions.length);
     this.#files.set(file, code);
     for (const assertion of code?.assertions ?? []) this.#assertions.push(assertion);
+    for (const block of code?.blocks ?? []) append(this.#byTitle, block.title, { code: code!, block });
     for (const meant of code?.imports ?? []) meant.some((path) => this.add(path));
     return code;
   }
@@ -50,8 +53,7 @@ export class Shelf {
   }
 
   titled(title: string, file: string): { code: TestCode; block: Block }[] {
-    return this.family(file).flatMap((code) =>
-      code.blocks.filter((block) => block.title === title).map((block) => ({ code, block })),
-    );
+    const family = this.family(file);
+    return (this.#byTitle.get(title) ?? []).filter(({ code }) => family.includes(code));
   }
 }

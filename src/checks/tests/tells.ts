@@ -63,7 +63,8 @@ export function implementationName(
   // A title that is made from a table quotes its data, which may well be code.
   if (known.test.state === 'skipped' || !code?.blocks.some((block) => block.title === title)) return [];
   const operations = [...title.matchAll(OPERATOR)];
-  const words = (title.match(CODE_WORD) ?? []).filter((word) => !code.names.has(word));
+  const isUsed = (word: string) => [...code.names].some((name) => name.toLowerCase().includes(word.toLowerCase()));
+  const words = (title.match(CODE_WORD) ?? []).filter((word) => !isUsed(word));
   const builtIn = /\bMath\.\w+/.exec(title)?.[0];
   const isSuspect = operations.length + words.length > 0 || builtIn !== undefined;
   const files = isSuspect ? [...new Set(catalogue.at(sites).map(({ file }) => file))] : [];

@@ -92,6 +92,11 @@ function stayedGreen({ tried, crashes, unnoticed, cutShort }: Dossier): string {
   return `No assertion objected to ${changes.replace('all', 'any of')}: ${crashes} crashed it${unnoticed ? ' and the rest left it green' : ''}.`;
 }
 
+/** Evidence reads best with wrong values that look right, for an expression that is short. */
+function obscurity([expression, { plausible, values }]: [string, { plausible: boolean; values: Set<string> }]): number {
+  return expression.length + (plausible ? 0 : 40) + (values.size > 1 ? 0 : 15);
+}
+
 /** `mocksItself` says that what the test asserts is the answer of its own stub. */
 export function rule(dossier: Dossier, catalogue: Catalogue, mocksItself: boolean): Ruling {
   const { proof, murmur, tried, unnoticed } = dossier;
@@ -99,7 +104,7 @@ export function rule(dossier: Dossier, catalogue: Catalogue, mocksItself: boolea
   if (reason !== undefined) return { verdict: 'unjudged', evidence: { summary: reason, tried } };
   if (proof) return proven(proof, dossier, catalogue);
 
-  const [best] = [...dossier.accepted].sort(([, a], [, b]) => b.values.size - a.values.size);
+  const [best] = [...dossier.accepted].sort((a, b) => obscurity(a) - obscurity(b));
   const accepted = best && { expression: best[0], values: [...best[1].values] };
   const mutant = best?.[1].mutant ?? unnoticed;
   const change = mutant && catalogue.describe(mutant);
