@@ -22,6 +22,8 @@ export interface Trace {
   sightings: Sighting[];
   /** The arguments that the project's code passed to a fake, each as its file, a colon and its offset. */
   faked: string[];
+  /** Another test ran at the same time, so each may have been given the other's sightings. */
+  overlapped?: boolean;
 }
 
 /** Hands one run of an assertion a near miss in place of one operand. */

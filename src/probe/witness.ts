@@ -19,6 +19,7 @@ function nudged(value: unknown, { adding, direction }: Nudge): unknown {
 class Notes {
   readonly sightings: Sighting[] = [];
   readonly faked = new Set<string>();
+  overlapped?: boolean;
   readonly #nudge: Nudge | undefined;
   readonly #latest = new Map<number, Sighting>();
   /** Operands that were evaluated ahead of their assertion, in a declaration. */
@@ -75,8 +76,10 @@ export class Witness {
 
   testStarted(position: Position): void {
     if (!this.#watching) return;
-    this.#running.push(position);
     this.#notes.set(position, (this.#current = new Notes(this.#nudges?.[position])));
+    for (const other of this.#running.filter((running) => !position.startsWith(`${running}.`)))
+      this.#current.overlapped = this.#notes.get(other)!.overlapped = true;
+    this.#running.push(position);
   }
 
   testEnded(position: Position): void {
@@ -88,7 +91,10 @@ export class Witness {
   /** For each test that started. */
   traces(): Record<Position, Trace> {
     return Object.fromEntries(
-      Array.from(this.#notes, ([position, { sightings, faked }]) => [position, { sightings, faked: [...faked] }]),
+      Array.from(this.#notes, ([position, { sightings, faked, overlapped }]) => [
+        position,
+        { sightings, faked: [...faked], overlapped },
+      ]),
     );
   }
 

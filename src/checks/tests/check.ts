@@ -1,21 +1,19 @@
 import { append } from '../../engine/groups.ts';
 import type { Job } from '../../engine/job.ts';
 import { Lab } from '../../engine/lab.ts';
-import { fitting, Guide } from '../../engine/plan.ts';
+import { fitting } from '../../engine/plan.ts';
 import { prepare, type Prepared } from '../../engine/preparation.ts';
 import { Queue } from '../../engine/queue.ts';
-import type { Suite } from '../../engine/suite.ts';
-import { trySwitches } from '../../engine/trials.ts';
-import type { Mutant } from '../../model/mutant.ts';
 import { Catalogue } from './catalogue.ts';
 import { Dealer } from './dealing.ts';
 import { openDossiers, type Dossier } from './dossier.ts';
-import { Examination } from './examination.ts';
+import { disentangle, Examination } from './examination.ts';
 import type { CheckedTest, Tell, TestPlace, TestsResult } from './findings.ts';
-import { findMirrors, mirrorTell, type Mirror } from './mirror.ts';
+import { findMirrors, type Mirror } from './mirror.ts';
 import { pinnedBoundaries, type SilentBoundaries } from './pinned-boundary.ts';
 import { Shelf, type TestSources } from './shelf.ts';
 import { implementationName, noAssertion, selfMock, unrunAssertions } from './tells.ts';
+import { tellsOfRuns } from './unnoticed.ts';
 import { obstacleTo, rule } from './verdict.ts';
 
 /** Which tests to red-check, besides what to mutate and with what means. */
@@ -27,6 +25,9 @@ export interface TestsJob extends Job {
   /** Given where the project keeps a ledger. */
   silentBoundaries?: SilentBoundaries | undefined;
 }
+
+/** Tests that take this many milliseconds together repay the start of another worker. */
+const WORTH_A_WORKER = 500;
 
 /** The job as the engine needs it: sources with probing mutants, and tests that report what they see. */
 export function probing(job: TestsJob, shelf: Shelf): Job {
@@ -73,6 +74,9 @@ export async function examineTests(job: TestsJob, prepared: Prepared, shelf: She
     fitting(prepared.mutants, suites),
     files.map(({ target }) => target),
   );
+  await Queue.share(suites, posts, (suite, { station }) =>
+    disentangle(station, suite, ({ test }) => job.wantsFile(test.file)),
+  );
   const all = suites.flatMap((suite) => openDossiers(suite, shelf));
   const chosen = all.filter(({ known, place }) => job.wantsFile(known.test.file) && job.wantsTest(place));
   const examined = chosen.filter((dossier) => obstacleTo(dossier) === undefined);
@@ -101,9 +105,10 @@ export async function examineTests(job: TestsJob, prepared: Prepared, shelf: She
 /** The tests of one file are examined together, and shared out if workers would otherwise be idle. */
 function batches(dossiers: Dossier[], workers: number): Dossier[][] {
   const byFile = new Map<string, Dossier[]>();
-  for (const dossier of dossiers)
-    append(byFile, `${dossier.suite.runner} ${dossier.suite.unit.id} ${dossier.known.test.file}`, dossier);
-  const WORTH_A_WORKER = 500;
+  for (const dossier of dossiers) {
+    const { suite, known, usual } = dossier;
+    append(byFile, usual.overlapped ? known.test.id : `${suite.runner} ${suite.unit.id} ${known.test.file}`, dossier);
+  }
   return [...byFile.values()].flatMap((batch) => {
     const milliseconds = batch.reduce((sum, { known }) => sum + known.record.milliseconds, 0);
     const parts = byFile.size < workers && milliseconds > WORTH_A_WORKER ? workers : 1;
@@ -112,36 +117,6 @@ function batches(dossiers: Dossier[], workers: number): Dossier[][] {
       batch.slice(part * size, (part + 1) * size),
     );
   });
-}
-
-/** The tells that hang on whether any test at all notices a change. */
-async function tellsOfRuns(dossiers: Dossier[], mirrors: Mirror[], catalogue: Catalogue, prepared: Prepared) {
-  const passedToFakes = new Map<Mutant, Dossier[]>();
-  for (const dossier of dossiers.filter(({ usual }) => usual.faked.length > 0)) {
-    for (const mutant of catalogue.at(dossier.sites)) {
-      if (mutant.family === 'NearArgument' && dossier.usual.faked.includes(`${mutant.file}:${mutant.start}`))
-        append(passedToFakes, mutant, dossier);
-    }
-  }
-  const stations = prepared.posts.map(({ station }) => station);
-  const unnoticedIn = async (suites: Suite[], mutants: Mutant[]) => {
-    const detections = await trySwitches(mutants, stations, new Guide(suites), () => {});
-    return mutants.filter((mutant) => !detections.has(mutant));
-  };
-  const constants = mirrors.map(({ mutant }) => mutant);
-  let unnoticed = await unnoticedIn(prepared.suites, [...new Set([...constants, ...passedToFakes.keys()])]);
-  if (unnoticed.length > 0) unnoticed = await unnoticedIn(await prepared.surveyRest(), unnoticed);
-
-  const tells = new Map<Dossier, Tell[]>();
-  for (const mirror of mirrors) append(tells, mirror.dossier, mirrorTell(mirror, !unnoticed.includes(mirror.mutant)));
-  for (const mutant of unnoticed) {
-    const { file, line, description } = catalogue.describe(mutant);
-    const message = `At ${file}:${line}, ${description} and no test notices: the fake answers the same.`;
-    const remedy = 'Use a fake that records its arguments, and assert them.';
-    for (const dossier of passedToFakes.get(mutant) ?? [])
-      append(tells, dossier, { kind: 'deaf-fake', file, line, message, remedy });
-  }
-  return tells;
 }
 
 function concluded(

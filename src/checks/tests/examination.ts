@@ -1,5 +1,5 @@
 import type { Result, Station } from '../../engine/station.ts';
-import { distrust, excusedIn, type Suite } from '../../engine/suite.ts';
+import { distrust, excusedIn, type KnownTest, type Suite } from '../../engine/suite.ts';
 import { isFickle } from '../../engine/trials.ts';
 import { isDoubtful } from '../../engine/verdict.ts';
 import type { Mutant } from '../../model/mutant.ts';
@@ -31,6 +31,20 @@ function wasHeard({ end, traces = {} }: Result, dossier: Dossier, suite: Suite):
 
 function lastStarted(traces: Record<Position, Trace>, suite: Suite): Position | undefined {
   return [...suite.tests.keys()].findLast((position) => position in traces);
+}
+
+/** Traces again, one by one, the tests that ran at the same time as others. They are examined on their own too. */
+export async function disentangle(
+  station: Station,
+  suite: Suite,
+  isWanted: (known: KnownTest) => boolean,
+): Promise<void> {
+  for (const known of suite.tests.values()) {
+    const { record } = known;
+    if (!record.trace?.overlapped || known.test.state !== 'passing' || !isWanted(known)) continue;
+    const { traces } = await new Examination(station, suite).run({ only: [record.position] });
+    record.trace = { ...(traces?.[record.position] ?? record.trace), overlapped: true };
+  }
 }
 
 /** Runs some tests of one suite against change after change, until each is proven or has met all of its changes. */

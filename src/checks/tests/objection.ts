@@ -63,17 +63,20 @@ export function isOneOfSeveral({ operand }: Changed, usual: Sighting): boolean {
   });
 }
 
-/** Two equal values became one that is not equal to itself, or two copies of an object. */
-function movedTogether({ values }: Sighting, usual: Sighting, changes: Changed[]): boolean {
-  const [one, other] = values;
-  return changes.length === 2 && !usual.values[0]?.parts && Boolean(one && other && !difference(one, other));
+function areAlike({ values: [one, other] }: Sighting): boolean {
+  return Boolean(one && other && !difference(one, other));
 }
 
 function byValues(assertion: Assertion, sighting: Sighting, usual: Sighting): Objection {
   const { form } = assertion;
   const changes = changesIn(sighting, usual);
-  if (movedTogether(sighting, usual, changes)) return CRASH;
   const [changed] = changes;
+  if (areAlike(sighting) && changed) {
+    // Two values that must differ have become one.
+    if (form === 'relation' && !areAlike(usual)) return { kind: 'sharp', assertion, changed };
+    // Two equal values have become one that is not equal to itself, or two copies of an object.
+    if (areAlike(usual) && !usual.values[0]!.parts) return CRASH;
+  }
   // With nothing changed that can be seen, it is an effect that is missing or added: a call, a throw, a node.
   if (form === 'exact' || !changed) return { kind: 'sharp', assertion, changed };
   if (changes.length === 1 && isOneOfSeveral(changed, usual)) return { kind: 'blunt', assertion, changed };

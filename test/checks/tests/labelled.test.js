@@ -13,7 +13,7 @@ function copyOf(fixture) {
 const kindsOf = ({ tells }) => [...new Set(tells.map(({ kind }) => kind))];
 
 test.each([
-  ['node:test', undefined, 38],
+  ['node:test', undefined, 41],
   ['Mocha with chai', 'mocha spec', 19],
   ['Jest', 'jest jest/', 16],
 ])('on %s every test gets the verdict and the tells written above it', async (_, runner, total) => {

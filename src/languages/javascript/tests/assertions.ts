@@ -84,7 +84,7 @@ export function traceAssertions(tree: Tree, origins: Origins, firstNumber: numbe
     const operands = operandsOf(form === 'no-throw' ? values.flatMap(attempted) : values, origins, text, seeksMember);
 
     for (const [index, { node: operand, early }] of operands.found.entries()) {
-      const see = waits === 'value' && operand === values[0] ? 'seeLater' : 'see';
+      const see = (form === 'no-throw' ? waits : waits === 'value' && operand === values[0]) ? 'seeLater' : 'see';
       edits.push(wrap(operand, `${WITNESS}.${see}(${number},${index},`, early ? ',true)' : ')', Layer.value));
     }
     const watched = objection ? objection.condition : node;
