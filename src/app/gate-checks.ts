@@ -4,13 +4,12 @@ import type { CheckName, Step } from '../checks/gate/tiers.ts';
 import type { Lab } from '../engine/lab.ts';
 import type { Copy } from '../host/scratch.ts';
 import { startShell } from '../host/shell.ts';
+import { isRed } from '../model/result.ts';
 import { usageLine } from '../reports/advice.ts';
 import { PLAIN } from '../reports/ci/bulletin.ts';
-import { redEntries } from '../reports/ci/bulletins.ts';
 import { evalsReport, evalTotals } from '../reports/evals.ts';
 import { bulletinOf, type Result } from '../reports/results.ts';
-import { redTestsOf } from '../reports/summary.ts';
-import { count, firstFew, indent, percent, place } from '../reports/text.ts';
+import { count, firstFew, percent, place } from '../reports/text.ts';
 import { audit, type AuditOptions } from './audit.ts';
 import { scriptsOf } from './detect/manifest.ts';
 import { familiesNamed } from './languages.ts';
@@ -101,15 +100,9 @@ function baselineOf(context: Context): Promise<Baseline> {
 
 async function greenTests(context: Context): Promise<Finding<Result>> {
   const { tests, brokenFiles, reach } = await baselineOf(context);
-  const red = redEntries({ redTests: redTestsOf(tests), brokenFiles }, 'error');
-  if (red.length > 0) {
-    const lines = firstFew(red, MOST_LISTED, (entry) => [
-      `${place(entry)}  ${entry.message}`,
-      ...indent(entry.details),
-    ]);
-    const question = 'One of these is wrong, the test or the code: which, and why?';
-    return { verdict: 'FAIL', message: `${count(red.length, 'red test')}`, details: [...lines, question].join('\n') };
-  }
+  const red = { tests: tests.filter(isRed), brokenFiles };
+  const amount = red.tests.length + brokenFiles.length;
+  if (amount > 0) return { verdict: 'FAIL', message: count(amount, 'red test'), red };
   const passing = tests.filter(({ state }) => state === 'passing').length;
   if (passing > 0) return { verdict: 'PASS', message: `${count(passing, 'test')} passed` };
   return reach

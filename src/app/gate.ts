@@ -16,10 +16,7 @@ import { openProject, type OpenProject } from './open.ts';
 import { checkNumbers } from './run.ts';
 import { didYouMean } from './suggestion.ts';
 
-export interface GateOptions extends AuditOptions {
-  /** Hears the name of each step as it starts. */
-  onStep?(name: string): void;
-}
+export type GateOptions = AuditOptions;
 
 export type Gate = GateSummary<Result>;
 
@@ -36,7 +33,7 @@ export async function gate(tier: string, options: GateOptions = {}): Promise<Gat
       steps.map((step) => ({
         name: nameOf(step),
         check() {
-          options.onStep?.(nameOf(step));
+          options.onProgress?.({ phase: 'step', name: nameOf(step) });
           return checkStep(step, context);
         },
       })),

@@ -23,6 +23,9 @@ interface StopInput {
   stop_hook_active?: unknown;
 }
 
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
 /** Answers Claude Code's Stop event. Whatever goes wrong is part of the answer. */
 export async function stopHook({ input, seconds, ...options }: HookOptions & { seconds: number }): Promise<StopAnswer> {
   const event = parsed(input);
@@ -67,7 +70,7 @@ function folderOf({ cwd }: StopInput): string {
 
 /** Claude Code lets the agent stop when it has to end a hook, so the hook ends itself first. */
 async function auditWithin(seconds: number, options: AuditOptions): Promise<AuditSummary> {
-  const deadline = AbortSignal.timeout(seconds * 1000);
+  const deadline = AbortSignal.timeout(Math.min(seconds * 1000, LONGEST_TIMER));
   try {
     return await audit({
       ...options,

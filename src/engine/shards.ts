@@ -1,6 +1,6 @@
 import type { Mutant } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
-import type { Judged, RunResult, Test } from '../model/result.ts';
+import { isRed, type Judged, type RunResult, type Test } from '../model/result.ts';
 
 /** Part `index` of `count`, from 1. */
 export interface Shard {
@@ -39,8 +39,6 @@ export function shareOf(mutants: readonly Mutant[], { index, count }: Shard): Mu
   const own = new Set(dealt.filter((_, turn) => turn % count === index - 1).map(({ mutant }) => mutant));
   return mutants.filter((mutant) => own.has(mutant));
 }
-
-const isRed = ({ state }: Test) => state === 'failing' || state === 'flaky';
 
 /** A test that is red on one machine and not on another is flaky. */
 function worseOf(one: Test, other: Test): Test {

@@ -20,6 +20,8 @@ export interface Test {
   message?: string;
 }
 
+export const isRed = ({ state }: Test) => state === 'failing' || state === 'flaky';
+
 export interface Verdict {
   status: Status;
   /** The failure that killed it, or why it timed out, was set aside or could not be judged. */
@@ -59,5 +61,6 @@ export interface RunResult {
 
 export type Progress =
   | { phase: 'preparing' }
+  | { phase: 'step'; name: string }
   | { phase: 'baseline' | 'tests' | 'controls'; done: number; total: number }
   | { phase: 'mutants'; done: number; total: number; survived: number };

@@ -1,8 +1,22 @@
 import type { StepResult } from '../checks/gate/steps.ts';
 import type { Outcome } from '../checks/survivors/outcome.ts';
 import type { Notice } from '../model/result.ts';
-import type { Bulletin } from './ci/bulletin.ts';
-import { clip, type Display, duration, harmless, indent, messageLines, noticeLines, paragraphs } from './text.ts';
+import type { Bulletin, Entry } from './ci/bulletin.ts';
+import { redEntries } from './ci/bulletins.ts';
+import { WHICH_IS_WRONG } from './hook.ts';
+import { redTestsOf } from './summary.ts';
+import {
+  firstFew,
+  place,
+  clip,
+  type Display,
+  duration,
+  harmless,
+  indent,
+  messageLines,
+  noticeLines,
+  paragraphs,
+} from './text.ts';
 
 /** What a gate found. `Result` is the answer of one of redcheck's own commands. */
 export interface GateSummary<Result> {
@@ -15,9 +29,15 @@ export interface GateSummary<Result> {
 }
 
 const LONGEST_NAME = 40;
+const MOST_RED_TESTS = 10;
 
 const stopperOf = <Result>({ steps }: GateSummary<Result>) =>
   steps.find(({ verdict }) => verdict === 'FAIL' || verdict === 'UNJUDGED');
+
+function redEntriesOf(summary: GateSummary<unknown>): Entry[] {
+  const { tests = [], brokenFiles = [] } = stopperOf(summary)?.red ?? {};
+  return redEntries({ redTests: redTestsOf(tests), brokenFiles }, 'error');
+}
 
 function headlineOf(summary: GateSummary<unknown>): string {
   const stopper = stopperOf(summary);
@@ -35,8 +55,8 @@ export function gateReport<Result>(
   display: Display,
   textOf: (result: Result, display: Display) => string,
 ): string {
-  const { bold, dim, green, red, yellow } = display.colours;
-  const paints = { PASS: green, FAIL: red, UNJUDGED: yellow, SKIPPED: dim, 'NOT RUN': dim };
+  const { bold, dim, green, yellow } = display.colours;
+  const paints = { PASS: green, FAIL: display.colours.red, UNJUDGED: yellow, SKIPPED: dim, 'NOT RUN': dim };
   const { verdict, steps, notices, milliseconds } = summary;
   const names = steps.map(({ name }) => clip(harmless(name), LONGEST_NAME));
   const width = Math.max(...names.map(({ length }) => length));
@@ -45,10 +65,15 @@ export function gateReport<Result>(
     return `${paints[step.verdict](step.verdict.padEnd(8))}  ${names[index]!.padEnd(width)}  ${harmless(step.message)}${time}`.trimEnd();
   });
   const { result, details } = stopperOf(summary) ?? {};
+  const red = firstFew(redEntriesOf(summary), MOST_RED_TESTS, (entry) => [
+    `${place(entry)}  ${entry.message}`,
+    ...indent(entry.details),
+  ]);
   return paragraphs([
     [`${bold(paints[verdict](verdict))}  ${headlineOf(summary)} (${duration(milliseconds)})`],
     indent(rows),
     notices.flatMap((notice) => noticeLines(notice, yellow('Note:'))),
+    red.length > 0 ? [...red, WHICH_IS_WRONG] : [],
     details ? messageLines(details) : [],
     result ? [textOf(result, display).trimEnd()] : [],
   ]);
@@ -63,7 +88,7 @@ export function gateBulletin<Result>(summary: GateSummary<Result>, bulletinOf: (
     command: `gate ${tier}`,
     verdict,
     headline: stopper ? `${headlineOf(summary)}: ${stopper.message}` : headlineOf(summary),
-    entries: inner.flatMap(({ entries }) => entries),
+    entries: [...redEntriesOf(summary), ...inner.flatMap(({ entries }) => entries)],
     tables: [[['Step', 'Verdict', 'Result'], ...rows], ...inner.flatMap(({ tables }) => tables)],
     notices: [
       ...(stopper?.details ? [{ message: `${stopper.message}\n${stopper.details}` }] : []),

@@ -16,7 +16,7 @@ const MOST_FINDINGS = 5;
 /** With `MOST_FINDINGS`, this keeps a message under the 10,000 characters that Claude Code passes on. */
 const LONGEST_BLOCK = 1000;
 
-const RED_TEST =
+export const WHICH_IS_WRONG =
   'For each red test, one of these is wrong, the test or the code: which, and why? Answer from the requirement before you change either.';
 const GAP =
   'Add the missing cases and assertions. Take expected values from the requirement, never from what the code returns.';
@@ -37,7 +37,7 @@ function forAgent(summary: AuditSummary): string {
   const faults = findings.filter((finding) => !isException(finding));
   const shown = [...faults, ...findings.filter(isException)];
   const asks = [
-    ...(faults.some(({ kind }) => kind === 'red-test') ? [RED_TEST] : []),
+    ...(faults.some(({ kind }) => kind === 'red-test') ? [WHICH_IS_WRONG] : []),
     ...(faults.some(({ kind }) => kind !== 'red-test') ? [GAP] : []),
     ...(faults.length < findings.length ? [EXCEPTION] : []),
     verdict === 'UNJUDGED'

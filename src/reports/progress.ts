@@ -1,5 +1,5 @@
 import type { Progress } from '../model/result.ts';
-import { duration } from './text.ts';
+import { duration, harmless } from './text.ts';
 
 const BAR_WIDTH = 20;
 /** Sooner than this, an estimate would be noise. */
@@ -8,6 +8,7 @@ const ESTIMATE_AFTER_MILLISECONDS = 1000;
 /** One line that says how far a run is. `elapsed` is the time spent in the present phase. */
 export function progressLine(progress: Progress, elapsed: number, withBar: boolean): string {
   if (progress.phase === 'preparing') return 'Preparing a scratch copy';
+  if (progress.phase === 'step') return `Checking: ${harmless(progress.name)}`;
   const { done, total } = progress;
   if (progress.phase === 'baseline') return `Running the tests with no mutant on: ${done}/${total}`;
   const filled = Math.floor((BAR_WIDTH * Math.min(done, total)) / Math.max(1, total));

@@ -38,9 +38,13 @@ test('a gate runs the cheapest step first, stops at the first failure and shows 
 
 test('a red test fails a gate, though the change does not touch it', async () => {
   const folder = ageRepository({ 'test/old.test.js': testFile("test('infants vote', () => assert(isAdult(1)));") });
-  const { code, rows, steps } = await gate(folder, 'commit');
-  expect({ code, rows: rows.slice(3) }).toEqual({ code: 1, rows: ['tests FAIL', 'coverage NOT RUN', 'audit NOT RUN'] });
-  expect(steps[3].details).toMatch(/test\/old\.test\.js:4 {2}"infants vote" is failing/);
+  const { code, stdout } = await redcheck(folder, 'gate', 'commit');
+  expect(stdout).toMatch(/FAIL +tests .*\n {2}NOT RUN +coverage\n {2}NOT RUN +audit/);
+  expect(stdout).toMatch(/test\/old\.test\.js:4 {2}"infants vote" is failing[^]*which, and why\?/);
+  expect(code).toBe(1);
+  expect((await redcheck(folder, 'report', '--format', 'github')).stdout).toMatch(
+    /^::error file=test\/old\.test\.js,line=4,title=Red test::/,
+  );
 });
 
 test('a change can lower the coverage floor or drop a step only with approval', async () => {
@@ -73,7 +77,7 @@ test('the commit gate shows the findings of its audit, and the integration gate 
   expect({ code, last: rows.at(-1) }).toEqual({ code: 1, last: 'run FAIL' });
 });
 
-test('the release gate adds release-check', async () => {
+test('the scheduled gate adds the evals, and the release gate release-check, which costs less', async () => {
   const folder = ageRepository({ 'requirements.yaml': '- id: AGE.010\n  rule: Guests are greeted by name.\n' });
   const { code, rows } = await gate(folder, 'release');
   expect(rows).toContain('run PASS');

@@ -101,6 +101,15 @@ test('a shard may be empty and judges no threshold: the folder of all of them do
   });
 });
 
+test('joined shards are held to the accepted survivors', async () => {
+  const folder = ageProject({ 'redcheck-accepted.json': { version: 1, survivors: [] } });
+  expect(await redcheck(folder, '--shard', '1/1')).toMatchObject({ code: 0 });
+  expect(await redcheck(folder, 'report', '.redcheck/shard-*.json')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('2 new survivors'),
+  });
+});
+
 test.each(['0/2', '3/2', 'a/b'])('--shard %s is bad usage', async (part) => {
   expect(await redcheck(ageProject(), '--shard', part)).toMatchObject({ code: 2, stdout: '' });
 });

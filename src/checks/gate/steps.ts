@@ -1,4 +1,5 @@
 import { Problem } from '../../model/problem.ts';
+import type { RunResult } from '../../model/result.ts';
 import type { Outcome } from '../survivors/outcome.ts';
 
 /** What one step of a gate found. `SKIPPED`: the project has nothing for it to check. */
@@ -8,6 +9,8 @@ export interface Finding<Result> {
   message: string;
   /** Plain text that backs it, such as the end of a command's output. */
   details?: string;
+  /** The tests that fail it, and the files that fail outside any test. */
+  red?: Pick<RunResult, 'tests' | 'brokenFiles'>;
   /** The whole answer, where the step is one of redcheck's own commands. */
   result?: Result;
 }
