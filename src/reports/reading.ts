@@ -3,6 +3,7 @@ import type { Comparison } from '../checks/claims/reading.ts';
 import type { Diagnosis, TriageResult } from '../checks/triage/triage.ts';
 import type { Notice } from '../model/result.ts';
 import { agreementWords } from './advice.ts';
+import { notes } from './requirements.ts';
 import {
   clip,
   count,
@@ -10,7 +11,6 @@ import {
   harmless,
   indent,
   messageLines,
-  noticeLines,
   paragraphs,
   place,
   testLine,
@@ -19,8 +19,6 @@ import {
 
 type Noted<Result> = Result & { notices: Notice[] };
 
-const notes = (notices: Notice[], { colours }: Display) =>
-  notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:')));
 const firstLine = (message: string, { width }: Display) => clip(messageLines(message)[0]!, width - 4);
 
 function comparisonLines(comparison: Comparison<string> | undefined, { colours }: Display): string[] {

@@ -143,7 +143,7 @@ export function judgementLines(judgement: Judgement, display: Display, all = fal
   return [heading, ...indent(body)];
 }
 
-const notes = (notices: Notice[], { colours }: Display) =>
+export const notes = (notices: Notice[], { colours }: Display) =>
   notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:')));
 
 /** What is wrong comes first and in full. Verified rules take a line each, unless they are few or `all` is set. */
