@@ -70,9 +70,7 @@ function wasSlow(suite: Suite, { end, failures, milliseconds, effects }: Result)
 
 /** Nothing but the mutant can explain a failure in a run that touched only what a reload makes fresh. */
 function isSealed(suite: Suite, result: Result): boolean {
-  return (
-    suite.effects.size === 0 && result.effects.length === 0 && !suite.suspect && result.failures[0]?.kind !== 'timeout'
-  );
+  return result.effects.length === 0 && !suite.suspect && result.failures[0]?.kind !== 'timeout';
 }
 
 /** The whole suite, in order, up to its first failure. */
