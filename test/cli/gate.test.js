@@ -77,7 +77,7 @@ test('the commit gate shows the findings of its audit, and the integration gate 
   expect({ code, last: rows.at(-1) }).toEqual({ code: 1, last: 'run FAIL' });
 });
 
-test('the scheduled gate adds the evals, and the release gate release-check, which costs less', async () => {
+test('the release gate adds release-check, which runs before the evals', async () => {
   const folder = ageRepository({ 'requirements.yaml': '- id: AGE.010\n  rule: Guests are greeted by name.\n' });
   const { code, rows } = await gate(folder, 'release');
   expect(rows).toContain('run PASS');

@@ -15,10 +15,7 @@ async function connect(cwd, env) {
 }
 
 test("the SDK's client can call each of the library's operations", async () => {
-  const folder = ageRepository({
-    'requirements.yaml':
-      '- id: AGE.010\n  rule: Guests are greeted by name.\n- id: AGE.020\n  rule: A person of at least 21 years is an adult.\n',
-  });
+  const folder = ageRepository({ 'requirements.yaml': '- id: AGE.010\n  rule: Guests are greeted by name.\n' });
   const client = await connect(folder);
   const called = new Set();
   const call = (name, input = {}) => called.add(name) && client.callTool({ name, arguments: input });
