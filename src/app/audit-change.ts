@@ -11,6 +11,8 @@ import type { Place } from './detect/workspace.ts';
 import { isFile, relativePath } from './files.ts';
 import { languageOf } from './languages.ts';
 
+const MOST_BYTES = 16 * 2 ** 20;
+
 /** A changed file with its two contents. `file` is relative to the project. */
 export interface ChangedFile {
   file: string;
@@ -38,7 +40,7 @@ export class Change {
     const files = differences.map((difference) => ({
       file: relativePath(place.folder, difference.place),
       before: contents.get(difference),
-      after: isFile(difference.place) ? fs.readFileSync(difference.place) : undefined,
+      after: contentOf(difference.place),
       wasLink: difference.before?.kind === 'link',
     }));
     this.files = new Map(files.map((changed) => [changed.file, changed]));
@@ -78,6 +80,12 @@ export class Change {
   async close(): Promise<void> {
     await this.#base?.scratch.close();
   }
+}
+
+/** Data that is too large to compare counts as wholly changed. */
+function contentOf(place: string): Buffer | undefined {
+  if (!isFile(place)) return undefined;
+  return languageOf(place) || fs.statSync(place).size <= MOST_BYTES ? fs.readFileSync(place) : Buffer.alloc(0);
 }
 
 function put(tree: Tree, [name, ...rest]: string[], entry: Entry | undefined): void {

@@ -44,7 +44,6 @@ function readChange(change: Change, { place }: Subject, settings: Settings) {
       .map(({ file }) => file),
   );
   const isSource = (file: string) => sources.has(file);
-  const edited = revisions.flatMap(({ file, after }) => (after && isSource(file) ? after : []));
   const mutantsOf = mutantFinder(familiesOf(settings.loaded.config));
 
   const threats = threatsOf(change, isSource);
@@ -61,15 +60,15 @@ function readChange(change: Change, { place }: Subject, settings: Settings) {
     ...settings.loosened,
   ];
 
-  const lines = new Map(edited.map((version) => [version, changedLines(comparison, version)]));
+  const lines = [...changedLines(comparison)].filter(([{ file }]) => isSource(file));
   const agenda: Agenda = {
     place,
     edited: new Map(
-      [...lines].flatMap(([{ file }, { code, signatures }]) =>
+      lines.flatMap(([{ file }, { code, signatures }]) =>
         code.size + signatures.size > 0 ? [[file, new Set([...code, ...signatures])]] : [],
       ),
     ),
-    fresh: [...lines].flatMap(([version, changed]) => onChangedLines(comparison, version, changed, mutantsOf(version))),
+    fresh: lines.flatMap(([version, changed]) => onChangedLines(comparison, version, changed, mutantsOf(version))),
     written: new Map(
       revisions.flatMap((revision) => {
         const choice = writtenTests(comparison, revision);

@@ -32,29 +32,28 @@ export function neighbourhoodOf(
   change: Change,
   testFiles: ReadonlySet<string>,
 ): Neighbourhood {
-  if (testFiles.size <= WORTH_CHOOSING || threats?.selection || threats?.material.length) return EVERYTHING;
+  if (threats?.selection || threats?.material.length) return EVERYTHING;
   const { reachOf, read } = importGraph(place.folder, listFiles(place.folder, place.root), testFiles);
-  const reaches = new Map([...testFiles].map((file) => [file, reachOf([read(file)])]));
   const revisions = new Map(change.comparison.revisions.map((revision) => [revision.file, revision]));
+  const endangered = reachOf([...(threats?.tests.keys() ?? [])].map((file) => revisions.get(file)!.before!));
+  if (endangered.isOpen) return EVERYTHING;
+  const support = [...testFiles].filter((file) => languageOf(file) && !/\.(test|spec)\./.test(file));
+  const underTest = reachOf([...written.keys(), ...support].map(read));
+  const isUnderTest = (file: string) => underTest.isOpen || underTest.files.has(file) || endangered.files.has(file);
+  if (testFiles.size <= WORTH_CHOOSING) return { ...EVERYTHING, isUnderTest };
+
+  const reaches = new Map([...testFiles].map((file) => [file, reachOf([read(file)])]));
   const isImported = (file: string) => [...reaches.values()].some(({ files }) => files.has(file));
   const isDeletedTest = (file: string) => !revisions.get(file)?.after && declaresTests(revisions.get(file)?.before);
   const changed = [...change.files.keys()].filter((file) => !PROSE.test(file) || isImported(file));
-  if (!changed.every((file) => (isImported(file) && !isSettingsFile(file)) || isDeletedTest(file))) return EVERYTHING;
-
-  const endangered = reachOf([...(threats?.tests.keys() ?? [])].map((file) => revisions.get(file)!.before!));
-  if (endangered.isOpen) return EVERYTHING;
-  const support = [...testFiles].filter((file) => !/\.(test|spec)\./.test(file));
-  const underTest = reachOf([...written.keys(), ...support].map(read));
+  const isFollowed = changed.every((file) => (isImported(file) && !isSettingsFile(file)) || isDeletedTest(file));
   const atStake = [...changed, ...endangered.files];
-  return {
-    concerns: (files) =>
-      files.some((file) => {
-        const reach = reaches.get(file) ?? reachOf([read(file)]);
-        // A configuration commonly imports a bundler, but no test runs through it.
-        return (reach.isOpen && testFiles.has(file)) || atStake.some((other) => reach.files.has(other));
-      }),
-    isUnderTest: (file) => underTest.isOpen || underTest.files.has(file) || endangered.files.has(file),
+  const isRelated = (file: string) => {
+    const reach = reaches.get(file) ?? reachOf([read(file)]);
+    // A configuration commonly imports a bundler, but no test runs through it.
+    return (reach.isOpen && testFiles.has(file)) || atStake.some((other) => reach.files.has(other));
   };
+  return { concerns: (files) => !isFollowed || files.some(isRelated), isUnderTest };
 }
 
 function importGraph(folder: string, listed: string[], testFiles: ReadonlySet<string>) {
@@ -68,7 +67,7 @@ function importGraph(folder: string, listed: string[], testFiles: ReadonlySet<st
 
   function importsOf(source: Source): string[] | undefined {
     const language = languageOf(source.file);
-    if (!language) return isTestCode(source.file) && testFiles.has(source.file) ? undefined : [];
+    if (!language) return testFiles.has(source.file) ? undefined : [];
     if (!finders.has(language)) finders.set(language, language.importFinder?.(folder, listed, isTestCode));
     return finders.get(language)?.(source);
   }

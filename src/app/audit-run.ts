@@ -5,6 +5,7 @@ import type { CheckedTest } from '../checks/tests/findings.ts';
 import { Shelf } from '../checks/tests/shelf.ts';
 import type { Target } from '../engine/job.ts';
 import type { Lab } from '../engine/lab.ts';
+import type { Prepared } from '../engine/preparation.ts';
 import type { Memory } from '../engine/reuse-memory.ts';
 import { mutationRun } from '../engine/run.ts';
 import type { Suite } from '../engine/suite.ts';
@@ -13,7 +14,7 @@ import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
 import type { AuditEvidence } from '../reports/audit-findings.ts';
 import type { Change } from './audit-change.ts';
-import { EVERYTHING, neighbourhoodOf } from './audit-related.ts';
+import { EVERYTHING, type Neighbourhood, neighbourhoodOf } from './audit-related.ts';
 import type { Settings } from './audit-settings.ts';
 import { type SurveyedUnit, suspicionOf, type Threats } from './audit-suspicion.ts';
 import type { AuditOptions } from './audit.ts';
@@ -83,9 +84,9 @@ export async function runAgenda(agenda: Agenda, hearing: Hearing): Promise<Audit
         threats &&
         suspicionOf(
           threats,
-          suites.map((suite) => surveyed(suite, lab)),
+          suites.map((suite) => surveyed(suite, prepared, lab)),
         );
-      const catches = suspicion ? await caughtAtBase(suspicion, place, hearing, notices) : [];
+      const catches = suspicion ? await caughtAtBase(suspicion, near, place, hearing, notices) : [];
       for (const caught of catches) lost.set(agenda.successorOf(caught.mutant.id), caught);
       return mutants.filter(({ id }) => wanted.has(id) || lost.has(id));
     },
@@ -109,15 +110,22 @@ function narrowed(targets: Target[], { edited, fresh }: Agenda): Target[] {
     }));
 }
 
-function surveyed({ tests, unit, inputs }: Suite, lab: Lab): SurveyedUnit {
+function surveyed({ tests, unit, inputs, runner }: Suite, { sessions }: Prepared, lab: Lab): SurveyedUnit {
   return {
     tests: [...tests.values()].map(({ test }) => test),
     files: unit.files.map((file) => lab.inProject(file)),
+    isOpaque: sessions[runner]!.patchesOnly === true,
     dependsOn: (file) => inputs === 'all' || inputs.has(lab.inCopy(file)),
   };
 }
 
-async function caughtAtBase(suspicion: Suspicion, place: Place, hearing: Hearing, notices: Notice[]): Promise<Catch[]> {
+async function caughtAtBase(
+  suspicion: Suspicion,
+  near: Neighbourhood,
+  place: Place,
+  hearing: Hearing,
+  notices: Notice[],
+): Promise<Catch[]> {
   const {
     change: { base },
     settings,
@@ -128,7 +136,10 @@ async function caughtAtBase(suspicion: Suspicion, place: Place, hearing: Hearing
     const memory = openMemory(place, options, { name: 'base', root: base.root });
     return await caughtBy(suspicion, {
       ...means,
-      targets: settings.sourcesIn(base),
+      targets: (testFiles) =>
+        settings
+          .sourcesIn(base)(testFiles)
+          .filter(({ file }) => near.isUnderTest(file) || hearing.change.files.has(file)),
       causes: false,
       typeCheck: undefined,
       memory,

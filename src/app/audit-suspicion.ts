@@ -26,6 +26,8 @@ export interface Threats {
 export interface SurveyedUnit {
   tests: Test[];
   files: string[];
+  /** It is a plain command, whose tests cannot be told apart. */
+  isOpaque: boolean;
   dependsOn(file: string): boolean;
 }
 
@@ -70,7 +72,9 @@ export const nameOf = ({ file, titles }: Test) => JSON.stringify([file, titles])
 export function suspicionOf({ tests, material, selection }: Threats, units: SurveyedUnit[]): Suspicion | undefined {
   const uses = ({ dependsOn }: SurveyedUnit) =>
     material.some((file) => dependsOn(file) || dependsOn(path.posix.dirname(file)));
-  const undermined = new Set(units.filter(uses).flatMap(({ files }) => files));
+  const undermined = new Set(
+    units.filter((unit) => uses(unit) || (unit.isOpaque && tests.size > 0)).flatMap(({ files }) => files),
+  );
   const present = units.flatMap((unit) => unit.tests);
   const running = new Set(present.filter(({ state }) => state === 'passing').map(nameOf));
   if (!selection && undermined.size === 0 && [...tests.keys()].every((file) => material.includes(file)))

@@ -36,15 +36,17 @@ export function openMemory(
   options: MemoryOptions,
   copy?: { name: string; root: string },
 ): Memory {
-  const fileOf = (name: string) => `${CACHE_FOLDER}/${copy ? `${copy.name}-` : ''}${name}`;
+  const variables = Object.entries(process.env).filter(([name]) => !INCIDENTAL.test(name));
+  const tools = [version, digestOfBuild(), process.version, process.platform, process.arch];
+  const context = digestOf(JSON.stringify([tools, variables.sort()]));
+  // A hook and a shell differ in their variables. With sixteen slots they seldom evict each other, and none is swept.
+  const fileOf = (name: string) => `${CACHE_FOLDER}/${copy ? `${copy.name}-` : ''}${name}-${context[0]}`;
   const store: Store = {
     read: (name) =>
       options.cache === false ? undefined : orNothing(() => fs.readFileSync(path.join(folder, fileOf(name)))),
     write: (name, bytes) => orNothing(() => writeOutput(folder, fileOf(name), bytes)),
   };
-  const variables = Object.entries(process.env).filter(([name]) => !INCIDENTAL.test(name));
-  const tools = [version, digestOfBuild(), process.version, process.platform, process.arch];
-  return new Memory(store, copy?.root ?? root, digestOf(JSON.stringify([tools, variables.sort()])));
+  return new Memory(store, copy?.root ?? root, context);
 }
 
 /** A cache that cannot be read or written costs time and nothing else. */

@@ -119,26 +119,31 @@ export class Effects {
           ? flags & (fs.constants.O_WRONLY | fs.constants.O_RDWR)
           : /[wa+]/.test(typeof flags === 'string' ? flags : '');
       if (writes) this.#wrote(pathOf(file));
-      this.#tookIn(pathOf(file), 'used');
+      this.#tookIn(pathOf(file), 'read');
     });
     for (const name of ['readFile', 'createReadStream', 'copyFile', 'openAsBlob', 'rename', 'link'])
-      watchEach(name, ([file]) => this.#tookIn(pathOf(file), 'used'));
+      watchEach(name, ([file]) => this.#tookIn(pathOf(file), 'read'));
     for (const name of ['stat', 'lstat', 'exists', 'access', 'readlink'])
       watchEach(name, ([file]) => this.#tookIn(pathOf(file), 'lookedFor'));
     for (const name of ['readdir', 'opendir'])
       watchEach(name, ([folder, options]) =>
-        Object(options).recursive ? this.inputs.usedAnything() : this.#tookIn(pathOf(folder), 'used'),
+        Object(options).recursive ? this.inputs.usedAnything() : this.#tookIn(pathOf(folder), 'read'),
       );
     for (const name of ['cp', 'glob', 'symlink']) watchEach(name, () => this.inputs.usedAnything());
     for (const name of ['readFile', 'createReadStream'])
       watchEach(name, ([file]) => this.reads && this.#read(pathOf(file)));
   }
 
-  #tookIn(file: string | undefined, how: 'used' | 'lookedFor'): void {
+  #tookIn(file: string | undefined, how: 'read' | 'lookedFor'): void {
     if (file === undefined) return;
-    if (!this.inputs.isForeign(file)) return this.inputs[how](file);
-    const caller = callerFile(import.meta.url);
-    if (caller?.startsWith(this.#lane.root) && !caller.includes(`${sep}node_modules${sep}`)) this.readsOutside = true;
+    const { inputs } = this;
+    const isForeign = inputs.isForeign(file);
+    if (!isForeign && (how === 'lookedFor' || !inputs.mayBeKept(file)))
+      return how === 'read' ? inputs.used(file) : inputs.lookedFor(file);
+    const caller = callerFile(import.meta.url) ?? '';
+    const isByPackage = caller.includes(`${sep}node_modules${sep}`);
+    if (isForeign) this.readsOutside ||= caller.startsWith(this.#lane.root) && !isByPackage;
+    else inputs.used(file, isByPackage);
   }
 
   #wrote(given: string | undefined): void {

@@ -10,12 +10,13 @@ const { relative, sep } = path;
 const { _cache: required } = Module as unknown as { _cache: object };
 
 const INSTALLED = `${sep}node_modules${sep}`;
+const READ_FOR_EACH_UNIT = /\.([cm]?[jt]sx?|vue|svelte|snap)$/;
 const DEVICES = /^\/(dev|proc|sys)\//;
 
 /** The files that a worker's trials load, read or look for. Each is reported once for each unit. */
 export class InputLog {
   readonly #lane: { folder: string; root: string };
-  /** What the worker took in as it started, which every unit depends on. */
+  /** What the worker took in as it started, or may keep from one unit to the next. Every unit depends on it. */
   readonly #common = new Set<string>();
   readonly #byUnit = new Map<string, Set<string>>();
   readonly #registries: (() => Iterable<string>)[] = [() => Object.keys(required)];
@@ -31,15 +32,21 @@ export class InputLog {
     this.#seen = known ?? new Set();
     this.#byUnit.set(unit, this.#seen);
     this.#news = [];
-    if (!known) for (const file of this.#common) this.used(file);
+    for (const file of this.#common) this.used(file);
   }
 
   /** A file that was loaded or read, or a folder that was listed. The path is absolute. */
-  used(file: string): void {
+  used(file: string, byEveryUnit = false): void {
     if (this.#seen.has(file) || !this.#isOwn(file)) return;
     this.#seen.add(file);
+    if (byEveryUnit) this.#common.add(file);
     if (this.#news !== 'all') this.#news.push(relative(this.#lane.root, file).replaceAll(sep, '/') || '.');
     this.used(targetOf(file));
+  }
+
+  /** A package that stays loaded may read a file once, and serve every later unit from what it has kept. */
+  mayBeKept(file: string): boolean {
+    return !this.#seen.has(file) && this.#isOwn(file) && !READ_FOR_EACH_UNIT.test(file);
   }
 
   /** Resolvers ask about every folder on their way, and learn nothing of what it holds. */

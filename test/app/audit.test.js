@@ -66,6 +66,16 @@ test.each([
   expect((await judge(cwd)).findings).toMatchObject([{ kind: 'weakened', file: 'test/paint.test.js' }]);
 });
 
+test('under a plain test command, a weakened test still fails a change', async () => {
+  const check = (line) => `import assert from 'node:assert';\nimport { tins } from '../src/paint.js';\n${line}\n`;
+  const cwd = repository({
+    'src/paint.js': 'export const tins = 3;\n',
+    'test/check.js': check('assert.equal(tins, 3);'),
+  });
+  edit(cwd, { 'test/check.js': check('assert.ok(tins);') });
+  expect((await judge(cwd, { command: 'node test/check.js' })).findings).toMatchObject([{ kind: 'weakened' }]);
+});
+
 test('a test may go when another catches the same', async () => {
   const cwd = repository({ ...FILES, 'test/twin.test.js': FILES['test/paint.test.js'] });
   edit(cwd, { 'test/paint.test.js': undefined });

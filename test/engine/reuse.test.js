@@ -103,6 +103,23 @@ test('an edit to one test keeps the verdicts of the others; a lockfile, a variab
   expect(statuses(afterDamage)).toEqual(statuses(second));
 });
 
+test('a file that a package reads once counts for every test that uses the package', async () => {
+  const strictly = (source) => `const { strict } = require('mood');
+    test('six', () => { const { n } = require('../src/${source}.js'); if (strict) expect(n).toBe(6); });`;
+  const cwd = runnableProject({
+    'package.json': { name: 'p', type: 'commonjs', scripts: { test: 'vitest run --globals' } },
+    'node_modules/mood/index.js': "exports.strict = require('node:fs').readFileSync('mood.txt', 'utf8') === 'strict';",
+    'mood.txt': 'strict',
+    'src/a.js': 'exports.n = 6;\n',
+    'src/b.js': 'exports.n = 6;\n',
+    'test/a.test.js': strictly('a'),
+    'test/b.test.js': strictly('b'),
+  });
+  expect(Object.values(statuses(await judge(cwd)))).toEqual(['Killed', 'Killed']);
+  writeFiles(cwd, { 'mood.txt': 'lenient' });
+  expect(Object.values(statuses(await judge(cwd)))).toEqual(['Survived', 'Survived']);
+});
+
 test('an interrupted run resumes, and two runs at once agree with a cold one', async () => {
   const cwd = project({ 'test/helper.js': VARIANTS['test/helper.js'][1] });
   const stop = new AbortController();

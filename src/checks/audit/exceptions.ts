@@ -23,6 +23,7 @@ export function newIgnoreComments(
 ): Exception[] {
   const former = revisions.flatMap(({ before }) =>
     (before?.ignores ?? []).map((comment) => ({
+      file: before!.file,
       wording: wordingOf(before!, comment),
       covered: coveredBy(before!, comment),
     })),
@@ -35,11 +36,11 @@ export function newIgnoreComments(
       const kept = coveredBy(after, comment).flatMap((statement) => counterparts.get(statement) ?? []);
       const coversMore = kept.some((old) => !formerlyCovered.has(old));
       // Its code is still under it, or was edited.
-      const index = former.findIndex(({ wording: old, covered }) =>
-        kept.length > 0
-          ? covered.includes(kept[0]!)
-          : old === wording && covered.some((gone) => !counterparts.has(gone)),
-      );
+      const index = former.findIndex((old) => {
+        if (kept.length > 0) return old.covered.includes(kept[0]!);
+        if (old.covered.length === 0) return old.file === file || old.wording === wording;
+        return old.wording === wording && old.covered.some((gone) => !counterparts.has(gone));
+      });
       if (index >= 0) former.splice(index, 1);
       if (index >= 0 && !coversMore) return [];
       const message = `${index >= 0 ? 'an ignore comment covers more code' : 'a new ignore comment'}: ${wording}`;

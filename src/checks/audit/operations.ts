@@ -31,7 +31,7 @@ const wordingOf = (version: Version, line: number) => version.lineText(line).rep
  * The lines on which something really changed. The lines of a function's parameters are kept apart, so that a new
  * parameter does not make a changed line of the body beside it.
  */
-export function changedLines({ revisions, counterparts }: Comparison, version: Version): ChangedLines {
+export function changedLines({ revisions, counterparts }: Comparison): Map<Version, ChangedLines> {
   const isUnpaired = (statement: Statement) => !counterparts.has(statement);
   const formerWordings = new Set(
     revisions.flatMap(({ before }) =>
@@ -40,13 +40,16 @@ export function changedLines({ revisions, counterparts }: Comparison, version: V
         .flatMap((gone) => linesOf(before!, gone).map((line) => wordingOf(before!, line))),
     ),
   );
-  const changed = { code: new Set<number>(), signatures: new Set<number>() };
-  for (const statement of version.statements.filter(isUnpaired)) {
-    const lines = linesOf(version, statement);
-    const reworded = lines.length > 1 ? lines.filter((line) => !formerWordings.has(wordingOf(version, line))) : lines;
-    for (const line of reworded) changed[statement.kind === 'signature' ? 'signatures' : 'code'].add(line);
-  }
-  return changed;
+  const changedIn = (version: Version): ChangedLines => {
+    const changed = { code: new Set<number>(), signatures: new Set<number>() };
+    for (const statement of version.statements.filter(isUnpaired)) {
+      const lines = linesOf(version, statement);
+      const reworded = lines.length > 1 ? lines.filter((line) => !formerWordings.has(wordingOf(version, line))) : lines;
+      for (const line of reworded) changed[statement.kind === 'signature' ? 'signatures' : 'code'].add(line);
+    }
+    return changed;
+  };
+  return new Map(revisions.flatMap(({ after }) => (after ? [[after, changedIn(after)]] : [])));
 }
 
 /** The mutants of operations on changed lines. One that only removes other statements counts if all of those are new. */

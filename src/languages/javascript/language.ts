@@ -124,14 +124,7 @@ export function javascript(guestPath: string): Language {
     charter: async (read) => (await import('./chart/charter.ts')).charter(read),
     clues,
     importFinder,
-    outline(source) {
-      try {
-        return refusal(source.file, source.text) ? undefined : outlineOf(source);
-      } catch (error) {
-        if (error instanceof Unreadable) return undefined;
-        throw error;
-      }
-    },
+    outline: outlineOf,
     mutate(source, options): Mutated | Skipped {
       const { file, text } = source;
       const reason = refusal(file, text);

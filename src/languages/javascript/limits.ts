@@ -13,14 +13,15 @@ const GENERATED =
 export function refusal(file: string, text: string): string | undefined {
   if (text.length > MAX_CHARACTERS) return `it is longer than ${MAX_CHARACTERS.toLocaleString('en')} characters`;
   if (/\.min\.\w+$/i.test(file)) return 'it is minified';
-  if (
-    text
-      .slice(0, 2000)
-      .split('\n', 10)
-      .some((line) => GENERATED.test(line.slice(0, 300)))
-  )
-    return 'it is marked as generated';
-  return undefined;
+  return generatedMark(text) === undefined ? undefined : 'it is marked as generated';
+}
+
+/** The line near the top of a file that says that a tool wrote it. */
+export function generatedMark(text: string): string | undefined {
+  return text
+    .slice(0, 2000)
+    .split('\n', 10)
+    .find((line) => GENERATED.test(line.slice(0, 300)));
 }
 
 /** Most of the code is on very long lines, and they are not just long strings. */

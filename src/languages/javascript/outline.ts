@@ -1,18 +1,18 @@
 import { visitorKeys, type Node } from 'oxc-parser';
 import type { Source } from '../../model/mutant.ts';
 import type { Outline, Scope, Statement } from '../../model/outline.ts';
+import { importsOf, isExclusive, membersDeclaredBy, testCallIn, variablesDeclaredBy } from './declarations.ts';
 import { ignoreComments } from './ignore-comments.ts';
-import { parseScripts } from './parse.ts';
+import { generatedMark, refusal } from './limits.ts';
+import { parseScripts, Unreadable } from './parse.ts';
 import { NEVER_RUNS, TYPE_FIELDS, walk } from './paths.ts';
-import { bare, boundNames, dottedName, isFunction, isString, isWrapper, keyName, type NodeOf } from './syntax.ts';
+import { boundNames, dottedName, isFunction, isString, isWrapper, type NodeOf } from './syntax.ts';
 
 /** Syntax that adds nothing to what it holds. */
 const TRANSPARENT =
   /^(Program|BlockStatement|ClassBody|ChainExpression|EmptyStatement|Export(Named|Default)Declaration)$/;
 const DECLARATION = /Declaration$|Definition$|^TSEnumMember$/;
 const STEP = /Statement$|^SwitchCase$/;
-const TEST_CALL = /^(?:\w+\.)?(?:[fx]?(?:it|test|describe)|specify|suite|context)(?:\.|$)/;
-const EXCLUSIVE = /^f(?:it|describe)\b|\.only\b/;
 /** The fields, other than children, that change what a node does. */
 const TRAITS = ['operator', 'prefix', 'computed', 'optional', 'async', 'generator', 'delegate', 'await', 'static'];
 
@@ -22,69 +22,6 @@ interface Place {
   inFunction: boolean;
   /** The title of the test that is being declared. */
   title?: Node;
-}
-
-/** `it.each(rows)` for `it.each(rows)('title', body)` is named `it.each`. */
-function calleeName(node: Node): string {
-  if (node.type === 'CallExpression') return calleeName(node.callee);
-  return node.type === 'TaggedTemplateExpression' ? calleeName(node.tag) : dottedName(node);
-}
-
-function testCallIn(node: Node): NodeOf<'CallExpression'> | undefined {
-  if (node.type !== 'ExpressionStatement') return undefined;
-  const call = bare(node.expression.type === 'AwaitExpression' ? node.expression.argument : node.expression);
-  if (call.type !== 'CallExpression' || call.arguments.length < 2) return undefined;
-  const name = calleeName(call);
-  return TEST_CALL.test(name) && !/\.(?:before|after)/.test(name) ? call : undefined;
-}
-
-/** The names that a statement takes from a module, each with all that says which thing it is. */
-function importsOf(node: Node, text: string): string[] | undefined {
-  const code = ({ start, end }: Node) => text.slice(start, end).replaceAll(/['"\s]/g, '');
-  if (node.type === 'ImportDeclaration' && node.specifiers.length > 0)
-    return node.specifiers.map((specifier) => `${code(specifier)} ${node.source.value}`);
-  if (node.type !== 'VariableDeclaration' || node.declarations.length > 1) return undefined;
-  const { id, init } = node.declarations[0]!;
-  const isRequire = init?.type === 'CallExpression' && dottedName(init.callee) === 'require';
-  return isRequire && id.type === 'ObjectPattern'
-    ? id.properties.map((part) => `${code(part)} ${code(init)}`)
-    : undefined;
-}
-
-function membersDeclaredBy(node: Node): (string | undefined)[] {
-  switch (node.type) {
-    case 'MethodDefinition':
-    case 'PropertyDefinition':
-    case 'TSPropertySignature':
-    case 'TSMethodSignature':
-      return [keyName(node)];
-    case 'Property':
-      return isFunction(node.value) ? [keyName(node)] : [];
-    case 'TSEnumMember':
-      return [dottedName(node.id)];
-    case 'TSParameterProperty':
-      return boundNames(node);
-    case 'AssignmentExpression':
-      return [/(?:^this|exports|prototype)\.([^.]+)$/.exec(dottedName(node.left))?.[1]];
-    case 'TSInterfaceDeclaration':
-      return node.body.body.flatMap(membersDeclaredBy);
-    case 'TSTypeAliasDeclaration':
-      return node.typeAnnotation.type === 'TSTypeLiteral' ? node.typeAnnotation.members.flatMap(membersDeclaredBy) : [];
-    default:
-      return [];
-  }
-}
-
-function variablesDeclaredBy(node: Node): string[] {
-  if (node.type === 'VariableDeclarator') return boundNames(node.id);
-  if (node.type === 'CatchClause') return boundNames(node.param);
-  if (node.type !== 'ImportDeclaration')
-    return node.type.endsWith('Declaration') && 'id' in node ? boundNames(node.id) : [];
-  return node.specifiers.flatMap((specifier) =>
-    specifier.type === 'ImportSpecifier' && dottedName(specifier.imported) !== specifier.local.name
-      ? specifier.local.name
-      : [],
-  );
 }
 
 function tokenOf(node: Node): string {
@@ -105,8 +42,24 @@ function tokenOf(node: Node): string {
 
 const isRow = (node: Node | null) => node?.type === 'ObjectExpression' || node?.type === 'ArrayExpression';
 
-/** Throws `Unreadable`. */
-export function outlineOf(source: Source): Outline {
+/** To mark a file as generated is to ignore all of it. */
+export function outlineOf(source: Source): Outline | undefined {
+  const { file, text } = source;
+  const mark = generatedMark(text)?.trim();
+  if (mark !== undefined) {
+    const start = text.indexOf(mark);
+    const ignore = { start, end: start + mark.length, covers: { start: 0, end: text.length } };
+    return { statements: [], declares: new Set(), ignores: [ignore] };
+  }
+  try {
+    return refusal(file, text) ? undefined : readOutline(source);
+  } catch (error) {
+    if (error instanceof Unreadable) return undefined;
+    throw error;
+  }
+}
+
+function readOutline(source: Source): Outline {
   const { text } = source;
   const outline: Outline = { statements: [], declares: new Set(), ignores: [] };
 
@@ -128,8 +81,7 @@ export function outlineOf(source: Source): Outline {
     const name = `title ${text.slice(title!.start + 1, title!.end - 1)}`;
     const scope = { name: `${outer.scope.name} ${name}`, declares: new Set<string>() };
     const place = open('test', node, { ...outer, scope, inFunction: true });
-    place.statement!.exclusive =
-      EXCLUSIVE.test(calleeName(call)) || /\bonly:/.test(text.slice(title!.end, call.arguments.at(-1)!.start));
+    place.statement!.exclusive = isExclusive(call, text);
     if (!isString(title!)) return place;
     outline.declares.add(name);
     write(place, title!, '_', name);
@@ -145,7 +97,7 @@ export function outlineOf(source: Source): Outline {
   }
 
   function enter(node: Node, parent: Node, key: string, outer: Place): Place {
-    const call = testCallIn(node);
+    const call = node.type === 'ExpressionStatement' || key === 'body' ? testCallIn(node) : undefined;
     if (call) return openTest(node, call, outer);
     if (isFunction(node)) return openFunction(node, outer);
     if (DECLARATION.test(node.type) && !/^(init|left)$/.test(key)) return open('declaration', node, outer);
@@ -175,7 +127,7 @@ export function outlineOf(source: Source): Outline {
       if (TYPE_FIELDS.has(field)) continue;
       for (const child of [fields[field]].flat()) {
         if (!child) continue;
-        const isResult = field === 'body' && isFunction(node) && child.type !== 'BlockStatement';
+        const isResult = field === 'body' && isFunction(node) && child.type !== 'BlockStatement' && !testCallIn(child);
         const within = isResult ? open('step', child, place, 'ReturnStatement ') : place;
         visit(child, node, field, within);
       }

@@ -24,7 +24,7 @@ function judgedLines(before, after) {
   const comparison = comparisonOf(before, after);
   const lines = comparison.revisions.flatMap(({ after: version }) => {
     const fresh = version
-      ? onChangedLines(comparison, version, changedLines(comparison, version), mutantsOf(version))
+      ? onChangedLines(comparison, version, changedLines(comparison).get(version), mutantsOf(version))
       : [];
     return fresh.filter(({ setAside, arid }) => !setAside && !arid).map(({ start }) => version.lineOf(start));
   });
@@ -88,6 +88,7 @@ describe('what is new is judged, and nothing around it', () => {
     ],
     ['another variable', PACE, PACE.replace('s / d', 'm / d'), [3]],
     ['another method of a library', PACE, PACE.replace('floor', 'ceil'), [3]],
+    ['a call that only looks like a test', "context.fillText('a', x);", "context.fillText('b', x);", [1]],
     ['a copy of old code', PACE, PACE + PACE.replace('pace', 'tempo'), [5, 6, 7]],
     ['an edit in a moved function', { 'a.ts': GROUP }, { 'b.ts': GROUP.replace('18', '21') }, [2]],
     [
@@ -153,6 +154,8 @@ test.each([
   ['is copied', IGNORED, IGNORED.replace('  return', '  // redcheck-ignore: a unit\n  return'), 1],
   ['moves to other code', IGNORED, PACE.replace('  return', '  // redcheck-ignore: a unit\n  return'), 1],
   ['loses its end', REGION, REGION.replace('// Stryker restore all', ''), 1],
+  ['marks a file as generated', PACE, `// @generated\n${PACE}`, 1],
+  ['has always marked a file as generated', `// @generated 1\n${PACE}`, `// @generated 2\n${GROUP}`, 0],
   ['moves with its code', { 'a.ts': IGNORED }, { 'b.ts': GROUP + IGNORED }, 0],
   ['stays over an edited line', IGNORED, IGNORED.replace('60', '61'), 0],
   ['stands in a string', PACE, `${PACE}const hint = '// redcheck-ignore';`, 0],
