@@ -123,7 +123,9 @@ export function writeReceipts(books: Books, results: Verified[], began: number):
     const { circumstances, filesOf } = presentOf(books);
     const changedMeanwhile = cached((file) => {
       const stats = fs.statSync(path.join(books.place.folder, file), { throwIfNoEntry: false });
-      return stats !== undefined && stats.isFile() && stats.mtimeMs > began && stats.mtimeMs <= Date.now();
+      // The clock counts whole milliseconds, and a time in the future shows only that some other clock is off.
+      const modified = Math.floor(stats?.isFile() ? stats.mtimeMs : 0);
+      return began < modified && modified <= Date.now();
     });
     const overtaken = results.filter(({ inputs }) => filesOf(inputs).some(changedMeanwhile));
     const now = new Date().toISOString().replace(/\.\d+/, '');
