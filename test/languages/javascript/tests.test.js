@@ -33,6 +33,11 @@ test.each(['expect(x)', 'expect(x).toBeTruthy', 'expect.any(Number)', 'expect.ex
   (code) => expect(read(code).assertions).toEqual([]),
 );
 
+test('a test that declares a variable only for its type checks types', () => {
+  const { blocks } = read("it('a', () => { const _s: Schema = f(); });\nit('b', () => { const s: Schema = f(); });");
+  expect(blocks.map(({ checksTypes }) => checksTypes)).toEqual([true, false]);
+});
+
 test('a name is private unless it is exported, in either kind of module', () => {
   const privateIn = (text) => reader.privateNames({ file: 'a.ts', text });
   expect(privateIn('function a() {}\nconst b = 1;\nexport function c() {}\nexport { b };')).toEqual(['a']);

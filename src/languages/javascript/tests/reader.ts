@@ -12,7 +12,10 @@ import { fakesIn } from './fakes.ts';
 import { Origins } from './origins.ts';
 
 const ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mts', 'mjs', 'cts', 'cjs'];
-const TYPE_ASSERTION = /\b(?:expectTypeOf|assertType|expectType)\b|\b(?:assert|expect)\w*<|@ts-expect-error/;
+/** Matchers for types, a check that a switch is exhaustive, and a variable that is declared only for its type. */
+const TYPE_ASSERTION =
+  /\b(?:expectTypeOf|assertType|expectType|assertNever)\b|\b(?:assert|expect)\w*<|@ts-expect-error|\b(?:const|let) _\w*!?:/;
+const TESTS_OF_TYPES = /(?:^|[/.])typ(?:es?|ings)\.(?:test|spec)\./;
 
 function treesOf(source: Source): Tree[] {
   try {
@@ -23,7 +26,11 @@ function treesOf(source: Source): Tree[] {
   }
 }
 
-function blocksOf({ paths, text }: Tree, origins: Origins, lineOf: (offset: number) => number): Block[] {
+function checksTypes(file: string, body: string): boolean {
+  return TYPE_ASSERTION.test(body) || (TESTS_OF_TYPES.test(file) && /\w<\S/.test(body));
+}
+
+function blocksOf(file: string, { paths, text }: Tree, origins: Origins, lineOf: (offset: number) => number): Block[] {
   return paths.flatMap(({ node }): Block[] => {
     if (node.type !== 'CallExpression') return [];
     const body = node.arguments.find(isFunction);
@@ -46,7 +53,7 @@ function blocksOf({ paths, text }: Tree, origins: Origins, lineOf: (offset: numb
         endLine: lineOf(node.end),
         calls,
         usesImports: origins.originOf(body, true).foreign,
-        checksTypes: TYPE_ASSERTION.test(text.slice(body.start, body.end)),
+        checksTypes: checksTypes(file, text.slice(body.start, body.end)),
       },
     ];
   });
@@ -74,7 +81,7 @@ function read(source: Source, firstNumber: number, guestPath: string): TestCode 
     text,
     traced: edits.length > 0 ? applyEdits(text, [...edits, ...ending, ...header(tree, guestPath, '', false)]) : text,
     assertions: found.map((assertion) => ({ ...assertion, file, line: lineOf(assertion.start) })),
-    blocks: blocksOf(tree, origins, lineOf),
+    blocks: blocksOf(file, tree, origins, lineOf),
     fakes: fakesIn(tree),
     names: new Set(origins.identifiers.map(({ name }) => name)),
     imports: [...origins.modules].filter((from) => from.startsWith('.')).map((from) => pathsMeant(from, file)),
