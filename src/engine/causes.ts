@@ -14,7 +14,7 @@ import { Inquirer, type Reference } from './inquirer.ts';
  * The work for one survivor. Calls are made again within a warm worker for next to nothing, but a `trial` reloads
  * a suite, and so may cost as much as judging the mutant did.
  */
-const MOST = { suites: 8, trials: 2, testsOfTrial: 12, callsShown: 3, testsNamed: 10 };
+const MOST = { suites: 8, trials: 2, testsOfTrial: 12, callsOfTest: 20_000, callsShown: 3, testsNamed: 10 };
 /** The effort of each search, from the suite whose calls come nearest to the mutant. */
 const EFFORTS = [1, 0.25];
 
@@ -145,11 +145,12 @@ async function causeOf(question: Question, inquirer: Inquirer): Promise<Cause> {
     if (outlet && !reference.inward.has(outlet.site) && !(outlet.contained && recallable))
       return unchecked(suite, { changes: 'effect', tests });
 
+    const chosen = affordable(suite, tests);
     const effort = search?.input || distance === Infinity ? undefined : efforts[0];
     const brief = effort === undefined ? undefined : { hints: clue.hints(), effort };
     const recalled =
       recallable || brief
-        ? await inquirer.recall(suite, on, { sites, reload, compare: recallable, search: brief })
+        ? await inquirer.recall(suite, { on, test: chosen[0]! }, { sites, reload, compare: recallable, search: brief })
         : {};
     if (recalled.search) efforts.shift();
     search = recalled.search ?? search;
@@ -158,8 +159,8 @@ async function causeOf(question: Question, inquirer: Inquirer): Promise<Cause> {
     if (recallable && recalled.differing) {
       difference = { changes: 'value', tests: recalled.differing };
       if (reload) trials += 1;
+      sampled ||= recalled.sampled ?? false;
     } else if (trials++ < MOST.trials) {
-      const chosen = spread(tests, MOST.testsOfTrial);
       difference = await byTrial(question, inquirer, { suite, reference, chosen });
       sampled ||= chosen.length < tests.length;
     }
@@ -184,9 +185,13 @@ function unchecked(suite: Suite, { changes, tests }: Difference): Cause {
   return { kind: 'unchecked', changes, tests: ids.slice(0, MOST.testsNamed) };
 }
 
-function spread(tests: Position[], most: number): Position[] {
-  const stride = Math.ceil(tests.length / most);
-  return tests.filter((_, index) => index % stride === 0);
+/** Tests from all over the list, less those that make very many calls. Always at least one. */
+function affordable(suite: Suite, tests: Position[]): Position[] {
+  const callsOf = (test: Position) => suite.tests.get(test)!.record.calls;
+  const light = tests.filter((test) => callsOf(test) <= MOST.callsOfTest);
+  if (light.length === 0) return [tests.reduce((least, test) => (callsOf(test) < callsOf(least) ? test : least))];
+  const stride = Math.ceil(light.length / MOST.testsOfTrial);
+  return light.filter((_, index) => index % stride === 0);
 }
 
 /** Runs some tests with the mutant on. A difference counts where the same tests with no mutant on show none. */

@@ -17,6 +17,8 @@ interface Interest {
   tests: Position[];
 }
 
+type Recalling = Omit<Inquiry & { kind: 'recall' }, 'kind'>;
+
 /** A suite whose worker is lost this often has its calls made again no more. */
 const MOST_REFERENCES = 3;
 
@@ -40,13 +42,13 @@ export class Inquirer {
     return this.#references.get(suite)!.reference;
   }
 
-  /** Only the worker that took the reference remembers its calls. */
-  async recall(suite: Suite, on: Switch, inquiry: Omit<Inquiry & { kind: 'recall' }, 'kind'>): Promise<Testimony> {
+  /** Only the worker that took the reference remembers its calls. A reload runs `test`, which loads the modules. */
+  async recall(suite: Suite, { on, test }: { on: Switch; test: Position }, inquiry: Recalling): Promise<Testimony> {
     if (suite.depth !== 'reload' || suite.effects.has('shared')) return {};
     const isLost = () => this.#references.get(suite)!.worker !== this.#station.workerFor(suite);
     if (isLost() && this.#references.get(suite)!.runs < MOST_REFERENCES) await this.#takeReference(suite);
     if (isLost()) return {};
-    const { testimony } = await this.#ask(suite, { switch: on, only: [], inquiry: { kind: 'recall', ...inquiry } });
+    const { testimony } = await this.#ask(suite, { switch: on, only: [test], inquiry: { kind: 'recall', ...inquiry } });
     return testimony ?? {};
   }
 

@@ -104,6 +104,8 @@ export interface Testimony {
   inward?: number[];
   /** The tests, `null` for none, whose calls differ under the mutant. Absent if the calls did not repeat. */
   differing?: (Position | null)[];
+  /** There were too many calls to compare them all. */
+  sampled?: boolean;
   /** Absent if nothing was safe to search. */
   search?: { input?: SeparatingInput };
 }

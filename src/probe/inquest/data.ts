@@ -64,10 +64,12 @@ export function revived(value: Data, realm: Realm): Data {
   return fields;
 }
 
+export const ELEMENT = -1;
+
 /** A part of a call's arguments, and the way to a copy of them with something else in its place. */
 export interface Part {
   value: Data;
-  /** The index or field that holds it. */
+  /** The number of the argument, the name of the field, or `ELEMENT`. */
   key: string | number;
   replaced(value: Data): Data[];
 }
@@ -77,7 +79,10 @@ export function partsOf(values: Data[]): Part[] {
   const parts: Part[] = [];
   function addParts(whole: Data, replaced: Part['replaced']): void {
     if (isArray(whole)) {
-      whole.forEach((value, key) => parts.push({ value, key, replaced: (other) => replaced(whole.with(key, other)) }));
+      whole.forEach((value, index) => {
+        const key = whole === values ? index : ELEMENT;
+        parts.push({ value, key, replaced: (other) => replaced(whole.with(index, other)) });
+      });
     } else if (isFields(whole)) {
       for (const key of keys(whole))
         parts.push({ value: whole[key], key, replaced: (other) => replaced({ ...whole, [key]: other }) });

@@ -22,14 +22,11 @@ export interface Recall {
 export async function recall(job: Recall): Promise<Testimony> {
   const { inquiry, reference } = job;
   const calls = reference.calls.filter(({ sites }) => inquiry.sites.some((site) => sites.has(site)));
-  const differing = inquiry.compare
-    ? await compare(
-        calls.filter(({ entry }) => entry),
-        job,
-      )
-    : [];
-  if (differing?.length !== 0 || !inquiry.search) return { differing };
-  return { differing, search: await search(calls.filter(isSearchable), inquiry.search, job) };
+  const entries = calls.filter(({ entry }) => entry);
+  const differing = inquiry.compare ? await compare(evenly(entries, MOST.compared), job) : [];
+  const sampled = entries.length > MOST.compared || inquiry.sites.some((site) => reference.surplus.has(site));
+  if (differing?.length !== 0 || !inquiry.search) return { differing, sampled };
+  return { differing, sampled, search: await search(calls.filter(isSearchable), inquiry.search, job) };
 }
 
 function pairOf(call: Call, { on, mutated, reference }: Recall): Pair | undefined {
@@ -50,7 +47,7 @@ function pairOf(call: Call, { on, mutated, reference }: Recall): Pair | undefine
 async function compare(calls: Call[], job: Recall): Promise<Testimony['differing']> {
   const { rerun, inquiry } = job;
   const differing = new Set<string | null>();
-  for (const call of evenly(calls, MOST.compared)) {
+  for (const call of calls) {
     const pair = pairOf(call, job);
     if (!pair || !call.data) return undefined;
     const changed = await rerun.call(pair.mutant, call.data);

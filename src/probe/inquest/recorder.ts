@@ -43,6 +43,8 @@ export class Recorder {
   readonly subjects = new Subjects((invocation, proceed) => this.#observe(invocation, proceed));
   readonly calls: Call[] = [];
   readonly outlets: Map<number, Outlet>;
+  /** Kept sites that were reached by calls past the most that are remembered of one test. */
+  readonly surplus = new Set<number>();
   readonly #kept: Set<number>;
   /** Kept sites that were reached outside any call that is remembered. */
   readonly #strays = new Set<number>();
@@ -54,6 +56,7 @@ export class Recorder {
   readonly #pending = new Set<Call>();
   readonly #running: Position[] = [];
   #depth = 0;
+  #isSurplus = false;
   /** How many of the calls under way were given nothing through which they could act. */
   #sealed = 0;
 
@@ -64,6 +67,7 @@ export class Recorder {
 
   testStarted(position: Position): void {
     if (this.#running.length === 0) this.#pending.clear();
+    this.#isSurplus = false;
     this.#running.push(position);
   }
 
@@ -75,11 +79,11 @@ export class Recorder {
   reached(site: number, value?: unknown): void {
     if (this.#kept.has(site)) {
       const open = this.#open();
-      if (!open[0]?.entry) this.#strays.add(site);
+      if (!open[0]?.entry) (this.#isSurplus ? this.surplus : this.#strays).add(site);
       for (const call of open) call.sites.set(site, Math.min(this.#depth, call.sites.get(site) ?? Infinity));
     }
     const outlet = this.outlets.get(site);
-    if (!outlet || (outlet.contained && (this.#sealed > 0 || this.#open()[0]?.data))) return;
+    if (!outlet || this.#isSurplus || (outlet.contained && (this.#sealed > 0 || this.#open()[0]?.data))) return;
     if (this.leadsOut(outlet)) this.acted();
     const { effects } = this.#footprint();
     effects.set(site, mix(effects.get(site) ?? 0, new Digester(ROOM_OF_VALUE).of(value)));
@@ -138,7 +142,9 @@ export class Recorder {
     if (!subject.standalone) this.#methodsCalled.add(lastName(subject.name));
     // No test can call a private function: it is the rest of a call that was waiting, or part of loading.
     const isPrivate = subject.standalone && !subject.exported && (this.#pending.size > 0 || this.#running.length === 0);
-    const entry = this.#depth === 0 && !isPrivate && this.#footprint().results.length < MOST.callsOfTest;
+    if (this.#depth === 0) this.#isSurplus = this.#footprint().results.length >= MOST.callsOfTest;
+    if (this.#isSurplus) return proceed();
+    const entry = this.#depth === 0 && !isPrivate;
     const call = entry || this.#wantsInner(subject) ? this.#begin(invocation, entry) : undefined;
     const end = call?.entry ? this.#ender(call, invocation) : undefined;
     const sealed = Number(subject.standalone && (call?.data !== undefined || invocation.values.every(isPrimitive)));

@@ -28,6 +28,8 @@ function escaped(character: string): string {
   return character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+/** A run of a few characters, as a search makes them, keeps nothing secret. */
+const hidden = (text: string) => (new Set(text).size < 5 ? text : HIDDEN);
 const quoted = (text: string) => JSON.stringify(text).replace(UNPRINTABLE, escaped);
 const clipped = (text: string, most: number) =>
   text.length > most ? `${text.slice(0, most - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
@@ -35,7 +37,7 @@ const clipped = (text: string, most: number) =>
 function showText(text: string, limits: Limits): string {
   if (text.length > LONG_RUN && text === text[0]!.repeat(text.length))
     return `${quoted(text[0]!)}.repeat(${text.length})`;
-  return quoted(clipped(text.slice(0, 2 * limits.text + 100).replace(SECRET_TEXT, HIDDEN), limits.text));
+  return quoted(clipped(text.slice(0, 2 * limits.text + 100).replace(SECRET_TEXT, hidden), limits.text));
 }
 
 /** Stops writing once the text is too long, so the size of a value does not matter. */

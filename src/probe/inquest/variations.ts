@@ -1,5 +1,5 @@
 import type { Hints } from '../../model/cause.ts';
-import { isDate, isFields, partsOf, without, type Data, type Fields, type Part } from './data.ts';
+import { ELEMENT, isDate, isFields, partsOf, without, type Data, type Fields, type Part } from './data.ts';
 import { mix } from './digest.ts';
 
 const { isArray } = Array;
@@ -70,7 +70,11 @@ export class Variations {
 
   #other({ value, key }: Part): Data {
     const roll = this.below(12);
-    if (roll === 0) return this.pick(this.#seen.get(key) ?? [value]);
+    const isAbsent = value === undefined || value === null;
+    if (roll === 0 || (isAbsent && (roll > 3 || !this.#daring))) {
+      const other = this.pick(this.#seen.get(key) ?? [value]);
+      return isAbsent || typeof other === typeof value ? other : value;
+    }
     if (roll === 1 && this.#daring) return this.pick(ABSENT);
     if (roll === 2 && this.#daring && this.#asksTypes) return this.#invented();
     if (typeof value === 'string') return this.#otherText(value, key).slice(0, LONGEST + value.length);
@@ -179,7 +183,7 @@ export class Variations {
       () => items.slice(0, this.below(2)),
       () => items.toReversed(),
       () => [...items, item],
-      () => items.toSpliced(this.below(items.length + 1), 0, this.#other({ value: item, key: at } as Part)),
+      () => items.toSpliced(this.below(items.length + 1), 0, this.#other({ value: item, key: ELEMENT } as Part)),
       () => Array.from({ length: this.#length() }, (_, index) => (items.length > 4 ? items[index] : undefined) ?? item),
     ];
     return this.pick(makers)();
