@@ -18,7 +18,7 @@ type Method = (this: never, ...values: never[]) => unknown;
 /** For each function of `node:fs` that changes something, which of its arguments name what it changes. */
 const WRITERS: Record<string, number[]> = {
   ...Object.fromEntries(
-    'appendFile chmod mkdir mkdtemp rm rmdir truncate unlink utimes writeFile createWriteStream'
+    'appendFile chmod chown mkdir mkdtemp rm rmdir truncate unlink utimes writeFile createWriteStream'
       .split(' ')
       .map((name) => [name, [0]]),
   ),
@@ -65,6 +65,8 @@ export class Effects {
   readsOutside = false;
   /** Called before a process or thread starts. */
   onGuest = () => {};
+  /** Called before anything is written or removed, wherever it is. */
+  onWrite = () => {};
   readonly #lane: LanePlaces;
   readonly #closers = new Set<() => void>();
   readonly #servers = new Set<net.Server>();
@@ -147,6 +149,7 @@ export class Effects {
   }
 
   #wrote(given: string | undefined): void {
+    this.onWrite();
     if (given === undefined || given.startsWith('/dev/')) return;
     const file = resolve(given);
     this.#protectOriginal(file);

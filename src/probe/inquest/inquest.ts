@@ -51,6 +51,7 @@ export class Inquest {
 
   conduct(trial: Trial, inquiry: Inquiry, adapter: Adapter, events: TrialEvents): Promise<Testimony> {
     const seen = (this.#effects.seen = new Overheard());
+    this.#effects.onWrite = () => seen.listener?.('files');
     const run = (own: TrialEvents) => adapter.run(trial.unit, own);
     return inquiry.kind === 'watch'
       ? this.#watch(trial, inquiry, seen, (recorder) => run(tellingAlso(recorder, events)))

@@ -14,7 +14,7 @@ const WORK = { ofCall: 40, ofPart: 8, ofError: 400 };
 const STOP = new Error('redcheck stopped a call that it had made itself.');
 /** What the engine throws when code is given a value that it was never meant for. */
 const CRASH =
-  /^Cannot (?:read|set|use|convert|destructure|create|assign)|is not (?:a function|iterable|defined|a constructor)|call stack|^Invalid (?:array|string) length|called on/;
+  /^Cannot (?:read|set|use|convert|destructure|create|assign)|is not (?:a function|iterable|defined|a constructor)|call stack|^Invalid (?:array|string) length|called on|argument must be of type/;
 
 /** A function to call, and the mutant to have on meanwhile. */
 export interface Version {

@@ -32,6 +32,13 @@ type Naming = Omit<Subject, 'target' | 'id'> & { module?: number };
 const isObject = (value: unknown): value is object =>
   (typeof value === 'object' && value !== null) || typeof value === 'function';
 
+/** `list.map(f)` also passes an index and the list, which a function of one parameter was never meant to get. */
+function meant(target: Function, values: unknown[]): unknown[] {
+  const [item, index, list] = values;
+  const isMapped = values.length === 3 && typeof index === 'number' && Array.isArray(list) && list[index] === item;
+  return isMapped && target.length === 1 ? [item] : values;
+}
+
 /** The functions of one load of the mutated modules, each in a wrapper through which its calls can be watched. */
 export class Subjects implements Tap {
   /** Of the first load, where tests load a module again. */
@@ -45,7 +52,9 @@ export class Subjects implements Tap {
 
   readonly #traps: ProxyHandler<Function> = {
     apply: (target, receiver, values) =>
-      this.#watched(target, { receiver, values, constructs: false }, () => apply(target, receiver, values)),
+      this.#watched(target, { receiver, values: meant(target, values), constructs: false }, () =>
+        apply(target, receiver, values),
+      ),
     construct: (target, values, made) =>
       this.#watched(target, { receiver: undefined, values, constructs: true }, () =>
         construct(target, values, made === this.#known.get(target)!.wrapper ? target : made),
