@@ -54,7 +54,8 @@ export class Inquirer {
 
   async watch(suite: Suite, only: Position[], on?: Switch): Promise<Map<Position, Footprint> | undefined> {
     const inquiry = { kind: 'watch', outlets: this.#outlets } as const;
-    return footprintsOf(await this.#ask(suite, { switch: on, only, inquiry }));
+    const result = await this.#ask(suite, { switch: on, only, inquiry });
+    return on && !result.hit ? undefined : footprintsOf(result);
   }
 
   /** The same tests on their own with no mutant on, which shows what depends on chance or on other tests. */

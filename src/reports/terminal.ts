@@ -77,10 +77,11 @@ export function findingLines(finding: FindingSummary, display: Display, limits: 
   const heading = (line: number | undefined) =>
     `${colours.cyan(place({ file: finding.file, line }))}  ${harmless(findingHeading(finding))}  ${colours.dim(`[${finding.id}]`)}`;
   const diff = indent(diffLines(finding.diff, display, limits.diffLines));
+  const next = indent(cause ? [cause.next] : []);
 
-  if (kind === 'unreached-file') return [heading(undefined)];
-  if (kind === 'unreached-symbol') return [heading(first)];
-  if (kind === 'unreached') return [heading(first), ...diff];
+  if (kind === 'unreached-file') return [heading(undefined), ...next];
+  if (kind === 'unreached-symbol') return [heading(first), ...next];
+  if (kind === 'unreached') return [heading(first), ...diff, ...next];
 
   const labelled = (label: string, lines: string[]) =>
     lines.map((line, index) => colours.dim(clip(`  ${(index === 0 ? label : '').padEnd(8)}${line}`, width)));

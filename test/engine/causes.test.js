@@ -84,6 +84,26 @@ test(
   SLOW,
 );
 
+test.each(['vitest', 'node:test'])(
+  'a function that is exported by default with no name is searched too, under %s',
+  async (runner) => {
+    const files = causesProject(runner, 'old.txt');
+    const cwd = runnableProject({
+      ...files,
+      'src/arrow.js': 'export default (size) => size > 7\n',
+      'src/plain.js': 'export default function (size) {\n  return size > 9;\n}\n',
+      'test/all.test.js': `${files['test/all.test.js']}
+        import arrow from '../src/arrow.js';
+        import plain from '../src/plain.js';
+        it('sizes', () => assert.deepEqual([arrow(1), arrow(50), plain(1), plain(50)], [false, true, false, true]));`,
+    });
+    const { result } = await run({ cwd, paths: ['src/arrow.js', 'src/plain.js'], concurrency: 1 });
+    expect(causeOf(result, 'size > 7', 'size >= 7').input.call).toBe('defaultExport(7)');
+    expect(causeOf(result, 'size > 9', 'size >= 9').input.call).toBe('defaultExport(9)');
+  },
+  SLOW,
+);
+
 test(
   'run and explain give the same cause and next step',
   async () => {

@@ -40,8 +40,12 @@ const GRAVITY = new Map([
 const USUAL_GRAVITY = 3.5;
 /** A test that passes over a wrong answer misleads; code with no test at least promises nothing. */
 const UNREACHED_DISCOUNT = 2;
+/** No input was found on which the mutant matters, so there may be nothing to fix. */
+const MAYBE_EQUIVALENT_DISCOUNT = 4;
 
-const gravityOf = ({ family }: Judged) => GRAVITY.get(family) ?? USUAL_GRAVITY;
+const mayBeEquivalent = ({ cause }: Judged) => cause?.kind === 'same-result' && cause.search === 'exhausted';
+const gravityOf = (mutant: Judged) =>
+  (GRAVITY.get(mutant.family) ?? USUAL_GRAVITY) - (mayBeEquivalent(mutant) ? MAYBE_EQUIVALENT_DISCOUNT : 0);
 const contains = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 const isUnreached = ({ status }: Judged) => status === 'NoCoverage';
 const byPlace = (a: Span, b: Span) => a.start - b.start || b.end - a.end;

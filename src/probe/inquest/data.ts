@@ -16,6 +16,7 @@ const OwnDate = Date;
 const LARGEST = { parts: 400, text: 4000 };
 const NOT_DATA = Symbol('not data');
 
+export const isPrimitive = (value: unknown) => Object(value) !== value;
 export const isDate = (value: unknown): value is Date => typeof value === 'object' && types.isDate(value);
 
 export function isFields(value: Data): value is Fields {

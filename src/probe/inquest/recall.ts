@@ -1,5 +1,6 @@
 import { ANY_SITE, type Brief, type Inquiry, type Testimony } from '../../model/cause.ts';
 import type { Switch } from '../../model/mutant.ts';
+import { isPrimitive } from './data.ts';
 import { Digester } from './digest.ts';
 import { calleeOf, isSearchable, type Call, type Recorder } from './recorder.ts';
 import type { Rerun } from './rerun.ts';
@@ -69,12 +70,13 @@ async function search(calls: Call[], brief: Brief, job: Recall): Promise<Testimo
   const { rerun, inquiry, reference } = job;
   const distinct = new Map(calls.map((call) => [new Digester(Infinity).of([call.subject.id, call.data]), call]));
   const entered = new Set(reference.calls.filter(({ entry }) => entry).map(({ subject }) => subject));
-  // A function that the tests already call is the likelier to be public.
-  const groups = [true, false].map((wanted) =>
-    [...distinct.values()].filter(({ subject }) => entered.has(subject) === wanted),
+  const direct = [...distinct.values()].filter(({ subject }) => entered.has(subject));
+  // A function that no test calls may be internal, and then its objects obey rules that varying them would break.
+  const inner = [...distinct.values()].filter(
+    ({ subject, data }) => !entered.has(subject) && (direct.length === 0 || data!.every(isPrimitive)),
   );
   const byRoute = new Map<number, Input>();
-  for (const call of groups.flatMap((group) => evenly(group, MOST.auditions))) {
+  for (const call of [direct, inner].flatMap((group) => evenly(group, MOST.auditions))) {
     const [pair, data] = [pairOf(call, job), call.data!];
     const first = pair && (await rerun.call(pair.original, data));
     if (!first || first.crashed || byRoute.has(first.route)) continue;

@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import { ANY_SITE, type Outlet, type Sighting, type Testimony } from '../../model/cause.ts';
 import type { Position } from '../../model/trial.ts';
-import { captured, type Data } from './data.ts';
+import { captured, isPrimitive, type Data } from './data.ts';
 import { digestCall, Digester, mix, type Ending } from './digest.ts';
 import { BRIEFLY, showCall } from './show.ts';
 import { lastName, Subjects, type Invocation, type Subject } from './subjects.ts';
@@ -32,8 +32,6 @@ interface OpenFootprint {
   results: number[];
   effects: Map<number, number>;
 }
-
-const isPrimitive = (value: unknown) => Object(value) !== value;
 
 export const calleeOf = ({ subject, constructs }: Pick<Call, 'subject' | 'constructs'>) =>
   constructs ? `new ${subject.name}` : subject.name;

@@ -31,6 +31,8 @@ interface Trial {
   separates: boolean;
   /** The same for inputs that take the same way through both versions. */
   routes?: number;
+  /** Whether each version threw. */
+  manner?: string;
 }
 
 const textOf = ({ pair, data }: Input) => showCall(pair.callee, data, IN_FULL);
@@ -80,7 +82,12 @@ export class Search {
       (await repeats(mutant, changed)) &&
       (await repeats(original, outcome)) &&
       (await repeats(original, outcome));
-    return { outcome, separates, routes: mix(outcome.route, changed.route) };
+    return {
+      outcome,
+      separates,
+      routes: mix(outcome.route, changed.route),
+      manner: `${outcome.threw} ${changed.threw}`,
+    };
   }
 
   #spent(limit: number): boolean {
@@ -162,7 +169,7 @@ export class Search {
 
   async #shrunk(found: Input): Promise<Input> {
     const limit = this.#tried + BUDGET.shrinking;
-    const threw = (await this.#try(found)).outcome?.threw;
+    const { manner } = await this.#try(found);
     let best = found;
     for (let index = 0; isUnwieldy(textOf(best)) && this.#tried < limit;) {
       const part = partsOf(best.data)[index];
@@ -171,8 +178,8 @@ export class Search {
       for (const value of smaller(part.value)) {
         if (this.#tried >= limit) break;
         const input = { pair: found.pair, data: part.replaced(value) };
-        const { separates, outcome } = await this.#try(input);
-        if (!separates || outcome?.threw !== threw) continue;
+        const trial = await this.#try(input);
+        if (!trial.separates || trial.manner !== manner) continue;
         best = input;
         break;
       }

@@ -192,7 +192,7 @@ export class Variations {
   #otherFields(fields: Fields): Fields {
     const names = Object.keys(fields);
     const roll = this.below(4);
-    if (roll === 0 && names.length > 0) return without(fields, this.pick(names));
+    if (roll === 0 && names.length > 0 && this.#daring) return without(fields, this.pick(names));
     const key = roll === 1 || this.#keys.length === 0 ? this.#text() : this.#near(this.#keys);
     const known = this.#seen.get(key) ?? (roll === 1 && names.length > 0 ? Object.values(fields) : undefined);
     if (key in fields && !this.#daring) return fields;

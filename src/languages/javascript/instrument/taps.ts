@@ -5,6 +5,8 @@ import { Layer, overwrite, wrap, type Edit } from './edits.ts';
 import { BOARD } from './header.ts';
 
 const TAP = `${BOARD}.tap`;
+const DEFAULT = `${BOARD}Default`;
+const EXPORT_DEFAULT = 'export default';
 /** Initial values that may hold functions. */
 const HOLDERS = new Set(['ObjectExpression', 'CallExpression', 'NewExpression']);
 
@@ -41,7 +43,28 @@ function exportedNames(statement: Node): string[] {
   return value.type === 'Identifier' ? [value.name] : [];
 }
 
-function rebinding(bindings: Binding[]): string {
+/** Gives a function that is exported by default, and has no name, one by which it can be replaced. */
+function namedDefault({ program, text, paths }: Tree): { edits: Edit[]; prologue: string } | undefined {
+  const statement = program.body.find((node) => node.type === 'ExportDefaultDeclaration');
+  if (!statement || !text.startsWith(EXPORT_DEFAULT, statement.start)) return undefined;
+  const { declaration } = statement;
+  if (!paths.some(({ node, pinned }) => node === declaration && !pinned)) return undefined;
+  const rebound = rebinding([{ name: DEFAULT }]);
+  if (declaration.type === 'FunctionDeclaration') {
+    const head = /^(?:async )?function ?\*? ?(?=[(<])/.exec(text.slice(declaration.start, declaration.start + 20));
+    if (!head) return undefined;
+    const span = { start: declaration.start, end: declaration.start + head[0].length };
+    return { edits: [overwrite(span, `${head[0]} ${DEFAULT}`)], prologue: rebound };
+  }
+  if (declaration.type !== 'ArrowFunctionExpression') return undefined;
+  const edits = [
+    overwrite({ start: statement.start, end: statement.start + EXPORT_DEFAULT.length }, `let ${DEFAULT}=`),
+    wrap(statement, '', `;${rebound}${EXPORT_DEFAULT} ${DEFAULT};`, Layer.block),
+  ];
+  return { edits, prologue: '' };
+}
+
+function rebinding(bindings: { name: string }[]): string {
   const assignments = bindings.map(({ name }) => `${name}=${TAP}.wrap(${name})`);
   return bindings.length > 0 ? `${TAP}&&(${assignments.join(',')});` : '';
 }
@@ -59,7 +82,8 @@ export function taps(tree: Tree, module: number): { edits: Edit[]; prologue: str
   const callables = bindings.filter(({ callable }) => callable);
   const isHoisted = ({ declaration }: Binding) => declaration.type === 'FunctionDeclaration';
 
-  const edits: Edit[] = [];
+  const unnamed = namedDefault(tree);
+  const edits = unnamed?.edits ?? [];
   const loosened = new Set<Node>();
   for (const binding of callables.filter((callable) => !isHoisted(callable))) {
     const { statement, declaration } = binding;
@@ -72,16 +96,16 @@ export function taps(tree: Tree, module: number): { edits: Edit[]; prologue: str
 
   const listed = new Set(program.body.flatMap(exportedNames));
   const isExported = ({ name, statement, declaration }: Binding) => statement !== declaration || listed.has(name);
-  const names = (chosen: Binding[]) => `{${chosen.map(({ name }) => name).join(',')}}`;
+  const names = (chosen: Binding[], ...more: string[]) => `{${[...chosen.map(({ name }) => name), ...more].join(',')}}`;
   // A bundler takes a file that names `module` for CommonJS.
   const isCommonJs = mentions(text, 'exports') && !program.body.some(({ type }) => type.startsWith('Export'));
   const parts = [
     module,
-    names(bindings.filter(isExported)),
+    names(bindings.filter(isExported), ...(unnamed ? [`defaultExport:${DEFAULT}`] : [])),
     names(bindings.filter((binding) => !isExported(binding))),
     ...(isCommonJs ? ['typeof module=="object"&&module'] : []),
   ];
-  if (bindings.length > 0 || isCommonJs)
+  if (bindings.length > 0 || isCommonJs || unnamed)
     edits.push(wrap(last, '', `;${TAP}?.loaded(${parts.join(',')});`, Layer.prologue));
-  return { edits, prologue: rebinding(callables.filter(isHoisted)) };
+  return { edits, prologue: rebinding(callables.filter(isHoisted)) + (unnamed?.prologue ?? '') };
 }
