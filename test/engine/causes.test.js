@@ -7,7 +7,7 @@ import { ageProject, redcheck } from '../cli/redcheck.js';
 import { causesProject, RUNNER_NAMES, TOKEN } from './causes-project.js';
 
 const SLOW = 120_000;
-const FAMILIES = 'ArithmeticOperator CallExpression DroppedOperand EqualityOperator NumberLiteral'.split(' ');
+const FAMILIES = 'ArithmeticOperator DeletedStatement DroppedOperand EqualityOperator NumberLiteral'.split(' ');
 
 /** The cause of the mutant that turns `before` into `after`, with its tests named by their titles. */
 function causeOf({ sources, mutants, tests }, before, after) {

@@ -1,5 +1,5 @@
 import type { Hints } from '../../model/cause.ts';
-import { ELEMENT, isDate, isFields, partsOf, without, type Data, type Fields, type Part } from './data.ts';
+import { ELEMENT, isDate, partsOf, without, type Data, type Fields, type Part } from './data.ts';
 import { mix } from './digest.ts';
 
 const { isArray } = Array;
@@ -39,7 +39,7 @@ export class Variations {
     this.#keys = filled(keys);
     this.#asksTypes = values[1]?.some((value) => TYPE_NAMES.has(value)) ?? false;
     for (const { key, value } of examples.flatMap(partsOf))
-      if (!this.#seen.get(key)?.push(value)) this.#seen.set(key, [value]);
+      if (!ABSENT.includes(value) && !this.#seen.get(key)?.push(value)) this.#seen.set(key, [value]);
   }
 
   below(count: number): number {
@@ -65,17 +65,19 @@ export class Variations {
     const known = this.#seen.get(values.length);
     if (known && this.below(3) > 0) return [...values, this.pick(known)];
     if (!this.#daring) return values;
-    return this.below(2) ? values.slice(0, -1) : [...values, this.#invented()];
+    return known || this.below(2) ? values.slice(0, -1) : [...values, this.#invented()];
   }
 
   #other({ value, key }: Part): Data {
     const roll = this.below(12);
-    const isAbsent = value === undefined || value === null;
-    if (roll === 0 || (isAbsent && (roll > 3 || !this.#daring))) {
-      const other = this.pick(this.#seen.get(key) ?? [value]);
-      return isAbsent || typeof other === typeof value ? other : value;
+    const known = this.#seen.get(key);
+    if (value === undefined || value === null)
+      return known ? this.pick(known) : this.#daring ? this.#invented() : value;
+    if (roll === 0) {
+      const other = this.pick(known ?? [value]);
+      return typeof other === typeof value ? other : value;
     }
-    if (roll === 1 && this.#daring) return this.pick(ABSENT);
+    if (roll === 1 && this.#daring) return typeof value === 'number' ? undefined : this.pick(ABSENT);
     if (roll === 2 && this.#daring && this.#asksTypes) return this.#invented();
     if (typeof value === 'string') return this.#otherText(value, key).slice(0, LONGEST + value.length);
     if (typeof value === 'number') return this.#otherNumber(value);
@@ -83,7 +85,7 @@ export class Variations {
     if (typeof value === 'bigint') return BigInt(Math.trunc(this.#number())) + (this.below(2) ? value : 0n);
     if (isDate(value)) return new Date(value.getTime() + this.pick([1, -1]) * this.pick([1, DAY]) * this.#number());
     if (isArray(value)) return this.#otherList(value);
-    return isFields(value) ? this.#otherFields(value) : this.#invented();
+    return this.#otherFields(value);
   }
 
   /** Each ring is a little likelier than the next. */
