@@ -25,7 +25,7 @@ export function obstacleTo({ known: { test, record }, suite, ran }: Dossier): st
   return undefined;
 }
 
-/** The likeliest changes left an assertion unanswered, and there were more. */
+/** An assertion is unanswered, because there were more changes or because an earlier one went red first. */
 function isUnfinished({ cutShort, murmur, accepted, ran }: Dossier): boolean {
   const answered = [...accepted.values()].filter(({ plausible }) => plausible).map(({ assertion }) => assertion);
   const isUnanswered = (assertion: Assertion) =>
@@ -33,7 +33,7 @@ function isUnfinished({ cutShort, murmur, accepted, ran }: Dossier): boolean {
     !answered.includes(assertion) &&
     assertion.form !== 'no-throw' &&
     assertion.operands.some(({ local }) => !local);
-  return cutShort && ran.some(isUnanswered);
+  return ran.filter(isUnanswered).some(({ form }) => cutShort || (murmur !== undefined && form === 'exact'));
 }
 
 /** For a test whose assertions no change has touched: they may be about something that no mutant can alter. */
@@ -67,8 +67,7 @@ function doubtAbout(dossier: Dossier, catalogue: Catalogue): string | undefined 
   if (suite.needsPatchesOf && suite.sensitive.size === 0 && sites.length === 0)
     return 'Its file reads the text of the sources, which a switched change leaves as it is.';
   if (dossier.hangs >= MOST_HANGS) return 'It hangs under one change after another. Give it a time limit.';
-  if (isUnfinished(dossier))
-    return `The ${tried} likeliest of the changes that it reaches did not get as far as all of its assertions.`;
+  if (isUnfinished(dossier)) return `The ${tried} changes that it met did not get as far as all of its assertions.`;
   return murmur || accepted.size > 0 ? undefined : outOfReach(dossier, catalogue);
 }
 
