@@ -22,7 +22,13 @@ async function open(release, files, { args = [], nodeArgs = [], instrumented = t
       fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
       fs.writeFileSync(path.join(root, file), text);
     }
-    return { folder, root, cache: path.join(above, 'cache'), env: { PATH: process.env.PATH, HOME: folder } };
+    return {
+      folder,
+      root,
+      original: path.join(above, 'original'),
+      cache: path.join(above, 'cache'),
+      env: { PATH: process.env.PATH, HOME: folder },
+    };
   });
   const started = [];
   onTestFinished(async () => {

@@ -24,6 +24,7 @@ export async function openProject(runner, files, { args = [], env = {} } = {}) {
   const lane = {
     folder,
     root,
+    original: join(folder, 'original'),
     cache: join(folder, 'cache'),
     env: { PATH: process.env.PATH, HOME: folder, TMPDIR: tmpdir() },
   };
