@@ -17,7 +17,12 @@ test('a run with no configuration lists the survivor, exits 0 and leaves a valid
   expect(stdout).not.toContain('\u001B');
   expect(code).toBe(0);
   expect(schemaErrors(JSON.parse(fs.readFileSync(path.join(folder, '.redcheck/report.json'), 'utf8')))).toEqual([]);
-  expect(fs.readdirSync(path.join(folder, '.redcheck')).sort()).toEqual(['.gitignore', 'report.json']);
+  expect(fs.readdirSync(path.join(folder, '.redcheck')).sort()).toEqual([
+    '.gitignore',
+    'cache',
+    'last.json',
+    'report.json',
+  ]);
 });
 
 test('--break-at fails below the score and passes at it', async () => {

@@ -39,7 +39,7 @@ export async function openProject(runner, files, { args = [], env = {} } = {}) {
     onTestFinished(() => started?.stop());
     return async (trial = {}) => {
       started ??= session.startWorker({ lane, group, warm });
-      const observation = await started.run({ unit: id, exhaustive: true, ...trial }, 60_000);
+      const observation = await started.run({ unit: id, exhaustive: true, patience: 10_000, ...trial }, 60_000);
       if (observation.spoiled) started = void (await started.stop());
       return observation;
     };

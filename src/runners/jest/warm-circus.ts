@@ -33,13 +33,14 @@ export function loadCircus(
   const util = load<object>('jest-util');
   const { Error: SandboxError } = realm;
   function ErrorWithStack(message = '', below?: Function): Error {
-    const error = { __proto__: SandboxError.prototype, message, stack: 'Error' } as unknown as Error;
-    if (circus.capturesStacks) {
-      const { stackTraceLimit } = SandboxError;
-      SandboxError.stackTraceLimit = FRAMES_TO_TEST_FILE;
-      SandboxError.captureStackTrace(error, below ?? ErrorWithStack);
-      SandboxError.stackTraceLimit = stackTraceLimit;
-    }
+    if (!circus.capturesStacks)
+      return { __proto__: SandboxError.prototype, message, stack: 'Error' } as unknown as Error;
+    const { stackTraceLimit } = SandboxError;
+    SandboxError.stackTraceLimit = FRAMES_TO_TEST_FILE;
+    // Node maps a stack with the source maps of the context that made the error.
+    const error = new SandboxError(message);
+    SandboxError.captureStackTrace(error, below ?? ErrorWithStack);
+    SandboxError.stackTraceLimit = stackTraceLimit;
     return error;
   }
   // Real storage slows every promise, and circus makes a hundred for each test. Unless tests overlap, the one that
