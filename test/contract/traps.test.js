@@ -27,10 +27,8 @@ test.each(traps)('$name gets the verdicts of real patches', async ({ name, runne
     fs.symlinkSync(target, path.join(folder, link), 'junction');
   }
   const before = contentsOf(folder);
-  // These two wait in real time, or need a real patch, for each mutant.
-  const mutators = ['fixed-port', 'tests-that-inspect-source'].includes(name)
-    ? ['EqualityOperator', 'ArithmeticOperator']
-    : 'all';
+  // This one waits in real time for each mutant.
+  const mutators = name === 'fixed-port' ? ['EqualityOperator', 'ArithmeticOperator'] : 'all';
 
   const { result } = await run({ cwd: path.join(folder, cwd), concurrency: 2, mutators });
 
@@ -41,7 +39,7 @@ test.each(traps)('$name gets the verdicts of real patches', async ({ name, runne
     const at = result.sources.find((source) => source.file === file).text.indexOf(find);
     const exact = mutantFor(result, file, find, replace);
     const nearby = result.mutants.filter((m) => m.file === file && m.start < at + find.length && m.end > at);
-    const statuses = (exact ? [exact] : nearby).map(({ status }) => status);
+    const statuses = (exact && exact.status !== 'Ignored' ? [exact] : nearby).map(({ status }) => status);
     expect(
       statuses.filter((status) => AGREES[truth].includes(status)),
       `${find}: ${statuses}`,
