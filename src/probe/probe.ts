@@ -1,5 +1,5 @@
 import { isBuiltin, syncBuiltinESMExports } from 'node:module';
-import { getHeapStatistics } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import type { Observation, Trial } from '../model/trial.ts';
 import type { Adapter, TrialEvents } from './adapter.ts';
 import { Clock, type Realm } from './clock.ts';
@@ -64,6 +64,8 @@ export class Probe {
     this.#effects = new Effects(lane);
     this.#effects.onGuest = () => this.#admitGuests();
     if (warm) {
+      // Each reload leaves its modules as garbage, and V8 would let the heap grow fourfold before collecting it.
+      setFlagsFromString('--heap-growing-percent=60');
       this.#clock = new Clock();
       this.#clock.onRead = this.#clock.queue.onFire = () => void this.#effects.seen.add('chance');
     }
