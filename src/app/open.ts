@@ -1,6 +1,7 @@
 import type { Project } from '../engine/job.ts';
 import { Problem } from '../model/problem.ts';
 import type { Runner } from '../model/runner.ts';
+import { command as commandRunner } from '../runners/command/runner.ts';
 import { loadConfig, type Loaded } from './config/load.ts';
 import { planTests, type Suite, type TestSettings } from './detect/project.ts';
 import { locate, type Place } from './detect/workspace.ts';
@@ -35,5 +36,5 @@ export async function openProject(options: ProjectOptions, given?: Loaded): Prom
 
 async function runnerOf(suite: Suite): Promise<Runner> {
   if (suite.runner !== 'command') return NATIVE_RUNNERS[suite.runner](suite.invocation);
-  return (await import('../runners/command/runner.ts')).command(suite.line, suite.folder);
+  return commandRunner(suite.line, suite.folder);
 }

@@ -87,12 +87,17 @@ export function modulesAbove(root: string): string[] {
   return [...(fs.existsSync(modules) ? [modules] : []), ...modulesAbove(parent)];
 }
 
+/** Windows may spell it `Path`. */
+export function searchVariable(env: Lane['env']): string {
+  return Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+}
+
 function environmentFor(folder: string, root: string, original: string): Lane['env'] {
   const [home, temporary] = [path.join(folder, 'home'), path.join(folder, 'tmp')];
   const caches = Object.entries(TOOLCHAIN_CACHES).map(([name, place]) => [name, path.join(os.homedir(), place)]);
   const inherited = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
   const env: Lane['env'] = Object.fromEntries([...caches, ...inherited]);
-  const search = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const search = searchVariable(env);
   const programs = [path.join(root, 'node_modules'), ...modulesAbove(original)].map((place) =>
     path.join(place, '.bin'),
   );

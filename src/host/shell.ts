@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Lane } from '../model/runner.ts';
 import { type Started, startProcess } from './process.ts';
+import { searchVariable } from './scratch.ts';
 
 /** A line for the shell, or arguments for Node, which need no quoting. */
 export type CommandLine = string | { title: string; nodeArgs: string[]; env: Record<string, string> };
@@ -8,7 +9,7 @@ export type CommandLine = string | { title: string; nodeArgs: string[]; env: Rec
 /** Starts a command as a package's script would be started, in a folder of the lane's copy. */
 export function startShell(lane: Lane, folder: string, command: CommandLine): Started {
   const cwd = path.join(lane.root, folder);
-  const search = Object.keys(lane.env).find((name) => name.toUpperCase() === 'PATH')!;
+  const search = searchVariable(lane.env);
   const env = {
     ...lane.env,
     [search]: `${path.join(cwd, 'node_modules', '.bin')}${path.delimiter}${lane.env[search]}`,
