@@ -31,7 +31,7 @@ const imports = globSync('**/*.{ts,cts,mts}', { cwd: SOURCE }).flatMap((from) =>
 });
 
 const layerOf = (file) => file.split('/')[0];
-const adapterOf = (file) => /^(languages|runners)\/[^/]+\//.exec(file)?.[0];
+const adapterOf = (file) => /^(languages|runners)\/(?!common\/)[^/]+\//.exec(file)?.[0];
 
 test('imports run one way between the folders', () => {
   expect(imports.length).toBeGreaterThan(100);

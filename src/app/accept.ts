@@ -6,7 +6,8 @@ import type { Mutant } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
 import { readAccepted } from './accepted-list.ts';
 import { loadConfig } from './config/load.ts';
-import { locate, type Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
+import { enter } from './languages.ts';
 import { bareId } from './explain.ts';
 import { writeAtomically } from './output.ts';
 import { familiesOf, run, type RunOptions } from './run.ts';
@@ -34,7 +35,7 @@ export async function accept(options: AcceptOptions = {}): Promise<Acceptance> {
   const { ids = [], reason, prune } = options;
   if (prune && ids.length > 0)
     throw new Problem('usage', '--prune accepts nothing new, but ids were given.', 'Leave out one of them.');
-  const place = locate(options.cwd ?? process.cwd());
+  const place = await enter(options.cwd);
   const former = readAccepted(place.folder) ?? [];
   const { survivors, fixed } =
     ids.length > 0 ? { survivors: await named(ids, place), fixed: [] } : await found(options);

@@ -7,7 +7,7 @@ import type { Source } from '../model/mutant.ts';
 import type { Outline, Statement } from '../model/outline.ts';
 import { Lines } from '../reports/lines.ts';
 import type { Subject } from './audit.ts';
-import type { Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
 import { isFile, relativePath } from './files.ts';
 import { languageOf } from './languages.ts';
 

@@ -18,7 +18,7 @@ import { EVERYTHING, type Neighbourhood, neighbourhoodOf } from './audit-related
 import type { Settings } from './audit-settings.ts';
 import { type SurveyedUnit, suspicionOf, type Threats } from './audit-suspicion.ts';
 import type { AuditOptions } from './audit.ts';
-import type { Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
 import { openMemory } from './memory.ts';
 import { openProject } from './open.ts';
 import { AUDIT_FILE } from './output.ts';

@@ -8,7 +8,7 @@ import { readAccepted } from './accepted-list.ts';
 import type { Change } from './audit-change.ts';
 import { isConfigFile, loadConfig, type Loaded } from './config/load.ts';
 import type { Config } from './config/schema.ts';
-import type { Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
 import { familiesOf } from './run.ts';
 import { chooseTargets } from './sources/targets.ts';
 

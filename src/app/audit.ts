@@ -2,7 +2,8 @@ import { type Base, type Difference, Repository } from '../host/git.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice, Progress } from '../model/result.ts';
 import { type AuditParts, type AuditSummary, concludeAudit } from '../reports/audit-summary.ts';
-import { locate, type Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
+import { enter } from './languages.ts';
 import { remember } from './last.ts';
 import type { ProjectOptions } from './open.ts';
 
@@ -35,7 +36,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditSummary> {
   const notices: Notice[] = [];
   let base: Base | undefined;
   let parts: AuditParts = {};
-  const place = locate(options.cwd ?? process.cwd());
+  const place = await enter(options.cwd);
   try {
     const repository = new Repository(place.folder);
     base = repository.baseOf(options.since, (notice) => notices.push(notice));

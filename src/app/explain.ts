@@ -11,9 +11,8 @@ import { Lines } from '../reports/lines.ts';
 import type { MutationReport, ReportedMutant } from '../reports/mutation-report.ts';
 import { testName, type TestName } from '../reports/summary.ts';
 import type { TestSettings } from './detect/project.ts';
-import { locate } from './detect/workspace.ts';
 import { isFile, isWithin, readJson } from './files.ts';
-import { languageOf } from './languages.ts';
+import { enter, languageOf } from './languages.ts';
 import { openProject, type ProjectOptions } from './open.ts';
 import { AUDIT_FILE, REPORT_FILE } from './output.ts';
 
@@ -27,7 +26,7 @@ const RUN_AGAIN = 'Run `redcheck` again for a fresh list.';
 
 /** Shows one mutant of the last run, and replays it as a real patch in a scratch copy. `id` may be a unique prefix. */
 export async function explain(id: string, options: ProjectOptions = {}): Promise<Explanation> {
-  const { folder } = locate(options.cwd ?? process.cwd());
+  const { folder } = await enter(options.cwd);
   const report = lastReport(folder, id);
   const recorded = findRecorded(report, id);
   const { file, mutant } = recorded;

@@ -6,7 +6,7 @@ import { Problem } from '../model/problem.ts';
 import type { RunResult } from '../model/result.ts';
 import type { RunSummary } from '../reports/summary.ts';
 import { loadConfig } from './config/load.ts';
-import type { Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
 import { isFile, readJson, relativePath } from './files.ts';
 import { checkNumbers, conclude } from './run.ts';
 import { checksumOf, type ShardRecord } from './shards.ts';

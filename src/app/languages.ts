@@ -3,9 +3,23 @@ import { distFile } from '../host/install.ts';
 import { javascript } from '../languages/javascript/language.ts';
 import type { Language } from '../model/language.ts';
 import { Problem } from '../model/problem.ts';
+import { toolchainsIn } from './detect/toolchains.ts';
+import { type Place } from './detect/place.ts';
+import { locate } from './detect/workspace.ts';
 import { didYouMean } from './suggestion.ts';
 
+/** A toolchain's language joins when a project that uses it is entered, so that no other project pays for its parser. */
 export const LANGUAGES: Language[] = [javascript(distFile('probe/guest.js'))];
+
+/** Finds the project around a folder, and loads its languages. */
+export async function enter(cwd = process.cwd()): Promise<Place> {
+  const place = locate(cwd);
+  for (const { toolchain } of toolchainsIn(place)) {
+    const language = await toolchain.language();
+    if (!LANGUAGES.includes(language)) LANGUAGES.push(language);
+  }
+  return place;
+}
 
 export function languageOf(file: string): Language | undefined {
   const extension = path.extname(file).slice(1);

@@ -4,7 +4,7 @@ import { Memory, type Store } from '../engine/reuse-memory.ts';
 import { digestOf, digestOfPaths, pathsIn } from '../host/digest.ts';
 import { distFile } from '../host/install.ts';
 import { surveyTree } from '../host/tree.ts';
-import type { Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
 import { writeOutput } from './output.ts';
 import { version } from './version.ts';
 

@@ -4,7 +4,8 @@ import type { Runner } from '../model/runner.ts';
 import { command as commandRunner } from '../runners/command/runner.ts';
 import { loadConfig, type Loaded } from './config/load.ts';
 import { planTests, type Suite, type TestSettings } from './detect/project.ts';
-import { locate, type Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
+import { enter } from './languages.ts';
 import { NATIVE_RUNNERS } from './runners.ts';
 
 /** What every operation accepts. Options win over the configuration file. */
@@ -22,7 +23,7 @@ export interface OpenProject extends Loaded {
 
 /** Finds the project, reads its configuration and works out how its tests run. `given` stands in for the file. */
 export async function openProject(options: ProjectOptions, given?: Loaded): Promise<OpenProject> {
-  const place = locate(options.cwd ?? process.cwd());
+  const place = await enter(options.cwd);
   const loaded = given ?? (await loadConfig(place.folder));
   const { runner, command } = options.runner || options.command ? options : loaded.config;
   if (runner && command) {

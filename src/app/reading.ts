@@ -5,7 +5,7 @@ import { triageOf, type TriageResult } from '../checks/triage/triage.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice, Test } from '../model/result.ts';
 import { adviceOf, openAdvisor, requireAdvisor, withoutSecrets, type Advised, type ModelOptions } from './advice.ts';
-import { locate } from './detect/workspace.ts';
+import { enter } from './languages.ts';
 import { isFile, relativePath } from './files.ts';
 import { openProject } from './open.ts';
 import { openCodebase } from './requirements/codebase.ts';
@@ -44,7 +44,7 @@ async function open(options: ReadingOptions) {
 
 /** What a test file claims, and which wrong implementations would pass it. Rejects with a `Problem`. */
 export async function claims(testFile: string, options: ReadingOptions = {}): Promise<Claims> {
-  const { cwd, folder } = locate(options.cwd ?? process.cwd());
+  const { cwd, folder } = await enter(options.cwd);
   const place = path.resolve(cwd, testFile.replaceAll('\\', '/'));
   if (!isFile(place)) throw new Problem('usage', `There is no file ${testFile}.`, 'Name one test file.');
   const advisor = requireAdvisor(folder, options, '`claims`');
@@ -59,7 +59,7 @@ export async function claims(testFile: string, options: ReadingOptions = {}): Pr
 
 /** Whether the test, the code or the wording is wrong. `name` is a file, `file:line`, `file > title` or part of a title. */
 export async function triage(name?: string, options: ReadingOptions = {}): Promise<Triage> {
-  const { cwd, folder } = locate(options.cwd ?? process.cwd());
+  const { cwd, folder } = await enter(options.cwd);
   const advisor = openAdvisor(folder, options);
   const { job, notices } = await open(options);
   const [first = '', ...titles] = name?.split(' > ') ?? [];

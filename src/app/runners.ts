@@ -1,7 +1,7 @@
 import type { Invocation, Runner } from '../model/runner.ts';
 import { command } from '../runners/command/runner.ts';
 
-export type RunnerName = 'vitest' | 'jest' | 'mocha' | 'node-test';
+export type RunnerName = 'vitest' | 'jest' | 'mocha' | 'node-test' | 'go-test';
 
 /** Each adapter is loaded only for a project that uses it. */
 export const NATIVE_RUNNERS: Record<RunnerName, (invocation: Invocation) => Promise<Runner>> = {
@@ -9,4 +9,5 @@ export const NATIVE_RUNNERS: Record<RunnerName, (invocation: Invocation) => Prom
   jest: async (invocation) => (await import('../runners/jest/runner.ts')).jest(invocation),
   mocha: async (invocation) => (await import('../runners/mocha/runner.ts')).mocha(invocation),
   'node-test': async (invocation) => (await import('../runners/node-test/runner.ts')).nodeTest(invocation),
+  'go-test': async () => command('go test ./...', ''),
 };

@@ -8,7 +8,7 @@ import type { Judged, RunResult } from '../model/result.ts';
 import { mutationReport } from '../reports/mutation-report.ts';
 import { summarise } from '../reports/summary.ts';
 import { isConfigFile } from './config/load.ts';
-import type { Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
 import { languageOf } from './languages.ts';
 import type { OpenProject } from './open.ts';
 import { REPORT_FILE, writeOutput } from './output.ts';

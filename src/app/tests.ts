@@ -7,7 +7,7 @@ import type { TestSources } from '../checks/tests/shelf.ts';
 import type { Job } from '../engine/job.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
-import type { Place } from './detect/workspace.ts';
+import type { Place } from './detect/place.ts';
 import { isFile, isWithin } from './files.ts';
 import { languageOf } from './languages.ts';
 import { remember } from './last.ts';

@@ -1,3 +1,4 @@
+import type { Amendable } from '../model/complaint.ts';
 import type { Language, Probing } from '../model/language.ts';
 import type { Mutant, Patch, Source, Span } from '../model/mutant.ts';
 import type { Progress } from '../model/result.ts';
@@ -34,7 +35,7 @@ export interface Job {
    */
   targets(testFiles: ReadonlySet<string>): Target[];
   /** Test files to put in place of the project's own, after any build. It is asked after `targets`. */
-  tracedTests?(): Source[];
+  tracedTests?(): (Source & Amendable)[];
   /** Chooses the units that the baseline runs, by their files, which are relative to the project. All by default. */
   surveys?(files: string[], supportFiles: string[]): boolean;
   /** Picks the mutants to judge once the baseline has run, as it then does even if there are none. */

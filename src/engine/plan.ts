@@ -1,3 +1,4 @@
+import type { Amendable } from '../model/complaint.ts';
 import type { Skipped } from '../model/language.ts';
 import { type Mutant, ValueKind } from '../model/mutant.ts';
 import type { Position } from '../model/trial.ts';
@@ -7,7 +8,7 @@ import type { KnownTest, Suite } from './suite.ts';
 
 export interface Mutations {
   /** The files that have mutants, each with its instrumented text. */
-  files: { target: Target; instrumented: string; firstNumber: number }[];
+  files: ({ target: Target; instrumented: string; firstNumber: number } & Amendable)[];
   mutants: Mutant[];
   skipped: Skipped[];
 }
@@ -20,7 +21,7 @@ export function mutateAll(targets: Target[], typeChecked: boolean): Mutations {
     const mutated = target.language.mutate(target, { wanted, probing, firstNumber, typeChecked });
     if ('reason' in mutated) all.skipped.push(mutated);
     else if (mutated.mutants.length > 0) {
-      all.files.push({ target, instrumented: mutated.instrumented, firstNumber });
+      all.files.push({ target, instrumented: mutated.instrumented, amend: mutated.amend, firstNumber });
       for (const mutant of mutated.mutants) all.mutants.push(mutant);
       firstNumber = mutated.nextNumber;
     }

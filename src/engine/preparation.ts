@@ -6,6 +6,7 @@ import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
 import type { Session } from '../model/runner.ts';
 import { survey } from './baseline.ts';
+import { builds, compile } from './compilation.ts';
 import type { Job } from './job.ts';
 import type { Lab } from './lab.ts';
 import { PatchBench } from './patches.ts';
@@ -61,7 +62,10 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
     ...units.flatMap(({ files }) => files),
     ...supportFiles,
   ]);
-  const mutations = mutateAll(job.targets(new Set(testFiles.map((file) => lab.inProject(file)))), build !== undefined);
+  const targets = job
+    .targets(new Set(testFiles.map((file) => lab.inProject(file))))
+    .filter((target) => sessions.some((session) => builds(session, target, lab)));
+  const mutations = mutateAll(targets, build !== undefined);
   const { files } = mutations;
   if (files.length === 0 && !job.choose)
     return {
@@ -74,7 +78,8 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
       notices,
     };
 
-  for (const { target, instrumented } of files) lab.write(template, target.file, instrumented);
+  const switched = files.map(({ target: { file }, instrumented, amend }) => ({ file, text: instrumented, amend }));
+  for (const { file, text } of switched) lab.write(template, file, text);
   const switchable = sessions.some(({ patchesOnly }) => !patchesOnly) && (await lab.build(template)) === undefined;
   if (!switchable && sessions.some(({ patchesOnly }) => !patchesOnly)) {
     notices.push({
@@ -82,8 +87,12 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
     });
   }
   for (const suite of suites) if (!switchable || sessions[suite.runner]!.patchesOnly) suite.depth = 'none';
-  for (const { file, text } of job.tracedTests?.() ?? []) lab.write(template, file, text);
-  if (switchable) for (const session of sessions) await session.prepare?.();
+  const traced = job.tracedTests?.() ?? [];
+  for (const { file, text } of traced) lab.write(template, file, text);
+  for (const session of switchable ? sessions : []) {
+    await compile(lab, template, session, [...switched, ...traced]);
+    await session.prepare?.();
+  }
 
   const fileOf = (site: number) => files.findLast(({ firstNumber }) => firstNumber <= site)!.target.file;
   const reachedEarly = fs.readFileSync(path.join(template.folder, REACH_FILE), { encoding: 'utf8', flag: 'a+' });

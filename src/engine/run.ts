@@ -2,7 +2,8 @@ import path from 'node:path';
 import type { Mutant } from '../model/mutant.ts';
 import type { Judged, Notice, RunResult, Verdict } from '../model/result.ts';
 import { findCauses, withCause } from './causes.ts';
-import type { Job } from './job.ts';
+import { builds } from './compilation.ts';
+import type { Job, Target } from './job.ts';
 import { Lab } from './lab.ts';
 import { hasEvidence } from './patches.ts';
 import { fitting, Guide } from './plan.ts';
@@ -24,7 +25,7 @@ export function mutationRun(job: Job): Promise<RunResult> {
     const guide = new Guide(suites);
     const recall = job.memory && new Recall(job.memory, lab, prepared);
     const verdicts = await judgeAll(
-      mutants.filter(({ setAside }) => !setAside),
+      mutants.filter(({ setAside, unbuildable }) => !setAside && unbuildable === undefined),
       { lab, job, prepared, guide, recall },
     );
     const reachOf = reachFinder(guide);
@@ -63,7 +64,8 @@ interface Context {
 async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant, Verdict>> {
   const { job, prepared, guide, recall } = context;
   const { posts, files } = prepared;
-  const patchSuites = (mutant: Mutant) => suitesNeedingPatch(mutant, context);
+  const running = new Map(files.map(({ target }) => [target.file, suitesRunning(target, context)]));
+  const patchSuites = (mutant: Mutant) => suitesNeedingPatch(mutant, running.get(mutant.file)!, prepared);
   const switched = mutants.filter((mutant) => guide.reaching(mutant).length > 0);
   const total = mutants.filter((mutant) => guide.reaching(mutant).length > 0 || patchSuites(mutant).length > 0).length;
   const [done, survived] = [new Set<Mutant>(), new Set<Mutant>()];
@@ -100,7 +102,16 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
   return verdicts;
 }
 
-function suitesNeedingPatch(mutant: Mutant, { prepared: { suites, outOfReach } }: Context): Suite[] {
+/** The suites that could run a file. If none could, one still has to build a change to it. */
+function suitesRunning(target: Target, { lab, prepared: { suites, sessions } }: Context): Suite[] {
+  const building = suites.filter(({ runner }) => builds(sessions[runner]!, target, lab));
+  const running = building.filter(({ unit }) => unit.sources?.has(lab.inCopy(target.file)) ?? true);
+  const folder = path.posix.dirname(lab.inCopy(target.file));
+  const isBeside = ({ unit }: Suite) => Number(unit.files.some((file) => path.posix.dirname(file) === folder));
+  return running.length > 0 ? running.sort((a, b) => isBeside(b) - isBeside(a)) : building.slice(0, 1);
+}
+
+function suitesNeedingPatch(mutant: Mutant, suites: Suite[], { outOfReach }: Prepared): Suite[] {
   if (!mutant.switch || outOfReach.has(mutant.file)) return suites.filter(hasEvidence);
   return suites.filter(
     (suite) =>
@@ -140,8 +151,9 @@ function unnoticed(mutant: Mutant, reaching: Suite[], patched: Suite[]): Verdict
   return { status: 'RuntimeError', reason: 'Only tests that fail or flake with no mutant on could judge it.' };
 }
 
-function concluded({ setAside, arid }: Mutant, verdict: Verdict | undefined): Verdict {
-  if (!verdict) return { status: 'Ignored', reason: setAside };
+function concluded({ setAside, arid, unbuildable }: Mutant, verdict: Verdict | undefined): Verdict {
+  if (!verdict)
+    return setAside ? { status: 'Ignored', reason: setAside } : { status: 'CompileError', reason: unbuildable };
   return arid && (verdict.status === 'Survived' || verdict.status === 'NoCoverage')
     ? { status: 'Ignored', reason: arid }
     : verdict;

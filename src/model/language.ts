@@ -1,6 +1,7 @@
 import type { CaseWriter } from './cases.ts';
 import type { Charter, ReadFile } from './chart.ts';
 import type { Clue, Outlet } from './cause.ts';
+import type { Amendable } from './complaint.ts';
 import type { Mutant, Source, Span } from './mutant.ts';
 import type { Outline } from './outline.ts';
 import type { TestReader } from './test-code.ts';
@@ -21,7 +22,7 @@ export interface MutateOptions {
   probing?: Probing;
 }
 
-export interface Mutated {
+export interface Mutated extends Amendable {
   /** In source order. */
   mutants: Mutant[];
   /** The source with every switch written in. With all of them off it behaves like the original. */
@@ -60,6 +61,8 @@ export interface Language {
   extensions: Record<string, string>;
   /** The families that Stryker also has, and those that only redcheck has. */
   families: { stryker: readonly string[]; own: readonly string[] };
+  /** Its files are mutated only for a session that lists them among its `sources`. */
+  compiled?: boolean;
   mutate(source: Source, options: MutateOptions): Mutated | Skipped;
   /** Nothing if the source cannot be read. Without an outline, an audit compares line by line. */
   outline?(source: Source): Outline | undefined;

@@ -56,6 +56,8 @@ export interface Mutant extends Patch {
   arid?: string;
   /** Absent where the change cannot be switched in place and must be judged as a real patch. */
   switch?: Switch;
+  /** The compiler's complaint, if the change is known not to build. */
+  unbuildable?: string;
   /** The mutant makes sense only where the baseline saw this `ValueKind` at its site, and no other but `nullish`. */
   needs?: number;
   /** State left by an earlier test could hide the change, so no test is ever tried against it out of order. */

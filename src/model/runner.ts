@@ -1,3 +1,4 @@
+import type { Complaint } from './complaint.ts';
 import type { Notice } from './result.ts';
 import type { Observation, Trial, Unit } from './trial.ts';
 
@@ -59,6 +60,8 @@ export interface Session {
   supportFiles: string[];
   /** Files that the configuration imports, relative to the root of the copy. No switch reaches them there. */
   configFiles?: string[];
+  /** For a compiled language: the files that it builds, tests aside, relative to the root of the copy. */
+  sources?: ReadonlySet<string>;
   /** It cannot switch mutants or see reach, so every mutant is a real patch. */
   patchesOnly?: boolean;
   /** `prepare` runs some of the project's code. */
@@ -69,6 +72,11 @@ export interface Session {
   checksTypes?: boolean;
   /** Where it `checksTypes`: the checks that the units which have run would have met, with the paths of this lane. */
   typeRules?(lane: Lane): Promise<TypeRules[]>;
+  /**
+   * Builds the instrumented sources in the session's lane, and is called again after each amendment. A unit that still
+   * does not build at the end answers `unbuildable`. A session that is not instrumented builds in its first trial.
+   */
+  compile?(): Promise<Complaint[]>;
   /** Called once, after the sources are in place and before the lane is copied: runs the global set-up. */
   prepare?(): Promise<void>;
   startWorker(options: WorkerOptions): Worker;

@@ -1,3 +1,4 @@
+import type { Amendable } from './complaint.ts';
 import type { Source, Span } from './mutant.ts';
 
 /** A value that an assertion looks at: `total` in `typeof total === 'number'`. Literals are not operands. */
@@ -56,7 +57,7 @@ export interface Block extends Span {
   checksTypes: boolean;
 }
 
-export interface TestCode extends Source {
+export interface TestCode extends Source, Amendable {
   /** The text with every assertion reporting to the witness. */
   traced: string;
   assertions: Assertion[];

@@ -10,6 +10,8 @@ export interface Unit {
   files: string[];
   /** Units of different groups never share a worker: they need another environment or configuration. */
   group: string;
+  /** Those of the session's `sources` that it can run, if it is known not to run the others. */
+  sources?: ReadonlySet<string>;
 }
 
 /** A test's place in its unit, such as `2.0.1`. Titles repeat and vary, so they identify nothing. */

@@ -6,9 +6,9 @@ import type { BoundaryCase, CaseTable } from '../../model/cases.ts';
 import { Problem } from '../../model/problem.ts';
 import { adviceOf, openAdvisor, type Advised, type ModelOptions } from '../advice.ts';
 import { loadConfig } from '../config/load.ts';
-import { locate, type Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { isFile, relativePath } from '../files.ts';
-import { languageOf } from '../languages.ts';
+import { enter, languageOf } from '../languages.ts';
 import type { ProjectOptions } from '../open.ts';
 import { loadLedger, selectRequirements } from '../requirements/ledger.ts';
 import { readDataFile } from '../yaml-file.ts';
@@ -49,7 +49,7 @@ const LONGEST_TICKET = 20_000;
 
 /** Draws up cases for the requirement with this id, or for those of a ledger, ticket or table file. */
 export async function cases(subject: string, options: CasesOptions = {}): Promise<Cases> {
-  const place = locate(options.cwd ?? process.cwd());
+  const place = await enter(options.cwd);
   const advisor = openAdvisor(place.folder, options);
   const rules = await rulesNamed(subject, place);
   if (rules.length > 1 && (options.signature || options.out)) {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { readSettingsText } from '../files.ts';
 import type { RunnerName } from '../runners.ts';
 import { argumentsOf, type ShellCommand, type Word } from './shell.ts';
+import { TOOLCHAINS } from './toolchains.ts';
 
 /** A runner that redcheck drives itself, and the arguments that a script gives it. */
 export interface NativeCall {
@@ -91,6 +92,11 @@ export function roleOf(command: ShellCommand): Role {
   if (ASIDES.has(program)) return { kind: 'aside' };
   if (MONOREPO_TOOLS.has(program)) return { kind: 'every-package' };
   if (FOREIGN_RUNNERS.has(program)) return { kind: 'foreign', runner: program };
+  const toolchain = TOOLCHAINS.find((known) => known.program === program && args[0] === 'test' && !command.opaque);
+  if (toolchain) {
+    const call = { runner: toolchain.runner, args: argumentsOf(command.words.slice(2), command.folder), nodeArgs: [] };
+    return { kind: 'native', call };
+  }
   if (RUNNERS_BY_SUBCOMMAND.has(program) && args[0] === 'test') return { kind: 'foreign', runner: `${program} test` };
   if (/^ts(c|go)$/.test(program) && emitsNothing(args, command.folder)) return { kind: 'aside' };
   if (BUILDERS.has(program) || args[0] === 'build') return { kind: 'build' };

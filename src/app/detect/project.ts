@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
 import type { Invocation } from '../../model/runner.ts';
@@ -8,7 +10,9 @@ import { scriptsOf } from './manifest.ts';
 import { shellLine } from './shell.ts';
 import { commandByConfig, commandByUse, hasTestFiles } from './signs.ts';
 import { stepsOf, stepsOfScript, type Step } from './steps.ts';
-import { membersOf, type Place } from './workspace.ts';
+import { isInstalled, manifestsIn, toolchainsIn } from './toolchains.ts';
+import { type Place } from './place.ts';
+import { isPackage, locate, membersOf } from './workspace.ts';
 
 /** What the user has said about how the tests run. */
 export interface TestSettings {
@@ -45,7 +49,8 @@ export async function planTests(place: Place, settings: TestSettings): Promise<T
     const folder = relativePath(place.root, place.folder);
     return { suites: [{ runner: 'command', line: settings.command, folder }], build: chosenBuild, notices: [] };
   }
-  const scripts = settings.runner ? [scriptFrom(settings.runner, place.folder)] : await findScripts(place);
+  const notices: Notice[] = [];
+  const scripts = settings.runner ? [scriptFrom(settings.runner, place.folder)] : await allScripts(place, notices);
   const plans = scripts.filter(runsTests).map((script) => planScript(script, place));
   if (plans.length === 0) {
     throw new Problem(
@@ -58,7 +63,7 @@ export async function planTests(place: Place, settings: TestSettings): Promise<T
   return {
     suites: distinct(plans.flatMap(({ suites }) => suites)),
     build: chosenBuild ?? (distinct(builds).join(' && ') || undefined),
-    notices: plans.flatMap(({ notices }) => notices),
+    notices: [...notices, ...plans.flatMap((plan) => plan.notices)],
   };
 }
 
@@ -81,6 +86,47 @@ function declaredScript(folder: string): Script {
     if (runsTests(script)) return script;
   }
   return scriptFrom(commandByConfig(folder), folder);
+}
+
+/** Those of every language in the project. A part that cannot run on this machine is left out, if another can. */
+async function allScripts(place: Place, notices: Notice[]): Promise<Script[]> {
+  const { folder, root } = place;
+  const toolchains = toolchainsIn(place);
+  const scripts = toolchains.length === 0 || isPackage(folder) ? await findScripts(place) : [];
+  const missing: Notice[] = [];
+  if (!isPackage(folder) && !place.workspace && !scripts.some(runsTests)) {
+    for (const inner of packagesUnder(place)) {
+      const own = (await findScripts(locate(inner))).filter((script) => has(script, 'native'));
+      const message = `${relativePath(folder, inner)} has no node_modules, so its tests cannot run.`;
+      if (fs.existsSync(path.join(inner, 'node_modules'))) scripts.push(...own);
+      else if (own.length > 0) missing.push({ message, remedy: 'Install its packages.' });
+    }
+  }
+  const named = scripts.flatMap(({ steps }) =>
+    steps.flatMap((step) => (step.kind === 'native' ? step.call.runner : [])),
+  );
+  for (const { toolchain, manifests } of toolchains.filter((found) => !named.includes(found.toolchain.runner))) {
+    const commands = await toolchain.commands(manifests, place);
+    if (commands.length === 0 || isInstalled(toolchain.program)) {
+      scripts.push(...commands.map(({ line, from }) => scriptFrom(line, path.join(root, from))));
+    } else
+      missing.push({
+        message: `\`${toolchain.program}\` is not on the PATH, so its tests cannot run.`,
+        remedy: toolchain.installation,
+      });
+  }
+  if (missing[0] && !scripts.some(runsTests)) throw new Problem('unjudged', missing[0].message, missing[0].remedy!);
+  notices.push(...missing);
+  return scripts;
+}
+
+/** The outermost JavaScript packages in a folder that is not one itself. */
+function packagesUnder(place: Place): string[] {
+  const folders = manifestsIn(place)
+    .filter((file) => file.endsWith('/package.json'))
+    .map((file) => path.join(place.folder, file, '..'))
+    .filter(isPackage);
+  return folders.filter((inner) => !folders.some((outer) => outer !== inner && isWithin(outer, inner)));
 }
 
 async function findScripts({ folder, workspace, root }: Place): Promise<Script[]> {

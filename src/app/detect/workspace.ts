@@ -4,18 +4,8 @@ import path from 'node:path';
 import { Problem } from '../../model/problem.ts';
 import { ancestry, isFile, isWithin, readSettingsText, relativePath } from '../files.ts';
 import { manifestOf } from './manifest.ts';
-
-/** Where a project lies. All paths are absolute and real. */
-export interface Place {
-  /** Where the user is. Paths that the user gives start here. */
-  cwd: string;
-  /** The nearest package at or above `cwd`. */
-  folder: string;
-  /** The top of the npm, pnpm or Yarn workspace that holds `folder`. */
-  workspace?: string;
-  /** The top of the repository or workspace, or else `folder`. */
-  root: string;
-}
+import { holds, toolchainAt, TOOLCHAINS } from './toolchains.ts';
+import type { Place } from './place.ts';
 
 const PNPM_WORKSPACE = 'pnpm-workspace.yaml';
 
@@ -28,9 +18,13 @@ export function locate(start: string): Place {
   }
   const repository = candidates.find((above) => fs.existsSync(path.join(above, '.git')));
   const inRepository = candidates.filter((above) => !repository || isWithin(repository, above));
-  const folder = inRepository.find(isPackage) ?? cwd;
+  const nearest = inRepository.find((above) => isPackage(above) || toolchainAt(above)) ?? cwd;
+  const fromNearest = inRepository.filter((above) => isWithin(above, nearest));
+  const toolchain = isPackage(nearest) ? undefined : toolchainAt(nearest);
+  const folder = toolchain?.projectOf?.(fromNearest, repository) ?? nearest;
   const workspace = candidates.find((above) => isWithin(above, folder) && isWorkspace(above));
-  const root = candidates.findLast((above) => above === repository || above === workspace) ?? folder;
+  const needed = fromNearest.findLast((above) => TOOLCHAINS.some(({ top }) => top && holds(above, top)));
+  const root = candidates.findLast((above) => [repository, workspace, needed, folder].includes(above)) ?? folder;
   return { cwd, folder, workspace, root };
 }
 
@@ -43,7 +37,7 @@ function copyableAncestry(folder: string): string[] {
 }
 
 /** A package.json that only sets the module type of a subfolder makes no package. */
-function isPackage(folder: string): boolean {
+export function isPackage(folder: string): boolean {
   return Object.keys(manifestOf(folder)).some((key) => key !== 'type' && key !== 'sideEffects');
 }
 

@@ -12,7 +12,9 @@ import { PLAIN } from '../../reports/ci/bulletin.ts';
 import { evalLines } from '../../reports/evals.ts';
 import { adviceOf, openAdvisor, storeIn, withoutSecrets, type Advised, type ModelOptions } from '../advice.ts';
 import { loadConfig } from '../config/load.ts';
-import { locate, type Place } from '../detect/workspace.ts';
+import { type Place } from '../detect/place.ts';
+import { locate } from '../detect/workspace.ts';
+import { enter } from '../languages.ts';
 import { isFile, relativePath } from '../files.ts';
 import { loadLedger, selectRequirements } from '../requirements/ledger.ts';
 import { didYouMean } from '../suggestion.ts';
@@ -64,7 +66,7 @@ async function judged(declared: Eval, place: Place, advisor: Advisor | undefined
 
 /** Runs the evals of a file. Rejects with a `Problem` on bad input, or if the model fails. */
 export async function evals(options: EvalsOptions = {}): Promise<Evals> {
-  const place = locate(options.cwd ?? process.cwd());
+  const place = await enter(options.cwd);
   const advisor = openAdvisor(place.folder, options);
   const file = options.file ? relativePath(place.folder, path.resolve(place.cwd, options.file)) : EVALS_FILE;
   const stored = readYamlFile(place.folder, file, evalsSchema, SHAPE);

@@ -8,7 +8,7 @@ import { Lab } from '../../engine/lab.ts';
 import { printedBy } from '../../host/printed.ts';
 import { startShell } from '../../host/shell.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { isFile, isWithin } from '../files.ts';
 import type { TestsOptions } from '../tests.ts';
 import { readDataFile } from '../yaml-file.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { type Edit, markersOf, withSection } from './edit.ts';
 import { packageManagerOf } from './package-manager.ts';
 

@@ -1,5 +1,5 @@
 import { Problem } from '../../model/problem.ts';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { wayTo } from './launch.ts';
 
 /** A file that `init` looks after. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { quote } from '../detect/shell.ts';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { relativePath } from '../files.ts';
 
 /** The way from the top of the repository to the project. Empty if they are one. */

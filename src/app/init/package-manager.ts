@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { manifestOf } from '../detect/manifest.ts';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { isFile } from '../files.ts';
 
 export interface PackageManager {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { ask } from '../../host/git.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { isWithin } from '../files.ts';
 import { type Edit, markersOf, withSection } from './edit.ts';
 import { launchLine } from './launch.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { stringify } from 'yaml';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { isFile, relativePath } from '../files.ts';
 import type { Edit } from './edit.ts';
 import { wayTo } from './launch.ts';

@@ -1,7 +1,7 @@
 import type { Codebase } from '../../checks/requirements/codebase.ts';
 import type { Requirement } from '../../checks/requirements/ledger.ts';
 import type { Config } from '../config/schema.ts';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { openCodebase } from './codebase.ts';
 import { loadLedger } from './ledger.ts';
 

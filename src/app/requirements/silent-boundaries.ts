@@ -1,6 +1,6 @@
 import type { SilentBoundaries } from '../../checks/tests/pinned-boundary.ts';
 import type { Config } from '../config/schema.ts';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { hasLedger, loadLedger } from './ledger.ts';
 
 /** Nothing for a project with no ledger, which then loads none of this. */

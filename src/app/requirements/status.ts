@@ -1,7 +1,7 @@
 import { driftOf, type Drift } from '../../checks/requirements/drift.ts';
 import { independenceOf, type Independence } from '../cases/independence.ts';
 import { loadConfig } from '../config/load.ts';
-import { locate } from '../detect/workspace.ts';
+import { enter } from '../languages.ts';
 import type { ProjectOptions } from '../open.ts';
 import { openBooks } from './books.ts';
 import { placesOf } from './places.ts';
@@ -14,8 +14,8 @@ export interface LedgerStatus {
 }
 
 /** Reads the ledger and its receipts, and runs nothing. Rejects with a `Problem` on bad input. */
-export async function status({ cwd = process.cwd() }: Pick<ProjectOptions, 'cwd'> = {}): Promise<LedgerStatus> {
-  const place = locate(cwd);
+export async function status({ cwd }: Pick<ProjectOptions, 'cwd'> = {}): Promise<LedgerStatus> {
+  const place = await enter(cwd);
   const { config } = await loadConfig(place.folder);
   const books = await openBooks({ place, config });
   const recorded = readReceipts(books);

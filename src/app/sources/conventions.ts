@@ -4,6 +4,12 @@ import { readSettingsText } from '../files.ts';
 
 const TEST_NAME = /(^|[/._-])(test|spec|e2e|cy)\.[cm]?[jt]sx?$/i;
 const TEST_FOLDER = /^(tests?|specs?|e2e|cypress)$/i;
+const COMPILED_TEST = /_test\.go$|(Tests?|Specs?|Facts)\.cs$|(^|[/.])([Tt]ests?|[Ss]pecs|\w+Tests)\/.*\.cs$/;
+
+/** A compiler's own list of sources leaves out the rest of what is not the product's code. */
+const COMPILED = /\.(go|cs)$/;
+const COMPILED_SUPPORT =
+  /(^|\/)(_?examples?|samples?|bench(marks?)?|mocks?|testdata|test_?(utils?|helpers?)|vendor|obj)\/|_test\.go$/i;
 
 /** Never product code, at any depth. */
 const SUPPORT_FOLDER =
@@ -19,13 +25,18 @@ const TOP_FILE =
 
 /** Judged by its name and place alone, for use before any runner has been asked. */
 export function isTestFile(file: string): boolean {
-  return TEST_NAME.test(file) || /(^|\/)(tests?|specs?|__tests__)\/.*\.[cm]?[jt]sx?$/i.test(file);
+  return (
+    TEST_NAME.test(file) || COMPILED_TEST.test(file) || /(^|\/)(tests?|specs?|__tests__)\/.*\.[cm]?[jt]sx?$/i.test(file)
+  );
 }
 
 /** Tests, or the helpers, set-up and data that serve them, judged by name and place alone. */
 export function isTestMaterial(file: string): boolean {
-  return /(^|[/._-])(tests?|specs?|testing|testdata|fixtures?|mocks?|fakes?|setup\w*|test-?(util|helper)\w*)([/._-]|$)/i.test(
-    file,
+  return (
+    COMPILED_TEST.test(file) ||
+    /(^|[/._-])(tests?|specs?|testing|testdata|fixtures?|mocks?|fakes?|setup\w*|test-?(util|helper)\w*)([/._-]|$)/i.test(
+      file,
+    )
   );
 }
 
@@ -55,6 +66,7 @@ export function productFiles(files: string[], base: string, project: string, tes
   );
 
   return files.filter((file) => {
+    if (COMPILED.test(file)) return !COMPILED_SUPPORT.test(file.slice(base.length));
     const folders = file.split('/');
     const name = folders.pop()!;
     let [parent, owner] = ['', ''];

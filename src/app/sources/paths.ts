@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { Problem } from '../../model/problem.ts';
-import type { Place } from '../detect/workspace.ts';
+import type { Place } from '../detect/place.ts';
 import { isFile, isWithin, relativePath } from '../files.ts';
 
 /** Lines count from 1 and include both ends. Columns, as Stryker's ranges have them, count from 0. */

@@ -42,7 +42,9 @@ export function probing(job: TestsJob, shelf: Shelf): Job {
       return targets.map((target) => ({ ...target, probing: { fakes }, wanted: () => true }));
     },
     tracedTests: () =>
-      shelf.all.filter(({ text, traced }) => traced !== text).map(({ file, traced }) => ({ file, text: traced })),
+      shelf.all
+        .filter(({ text, traced }) => traced !== text)
+        .map(({ file, traced, amend }) => ({ file, text: traced, amend })),
   };
 }
 

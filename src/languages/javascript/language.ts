@@ -2,13 +2,14 @@ import { clues } from './clues/clues.ts';
 import type { Language, Mutated, MutateOptions, Skipped } from '../../model/language.ts';
 import type { Mutant, Source } from '../../model/mutant.ts';
 import { caseWriter } from './cases/writer.ts';
-import { identifier, type Change } from './identity.ts';
-import { commentedReasons } from './ignore-comments.ts';
+import { identifier, type Change } from '../common/identity.ts';
+import { commentedReasons } from '../common/ignore-comments.ts';
+import { commentsOf } from './comments.ts';
 import { importFinder } from './imports.ts';
-import { applyEdits, type Edit } from './instrument/edits.ts';
+import { applyEdits, type Edit } from '../common/edits.ts';
 import { instrument } from './instrument/instrument.ts';
 import type { Proposal } from './instrument/sites.ts';
-import { refusal } from './limits.ts';
+import { refusal } from '../common/limits.ts';
 import { OWN_FAMILIES, STRYKER_FAMILIES, type Candidate } from './mutators/candidate.ts';
 import { probes } from './mutators/probes.ts';
 import { propose } from './mutators/propose.ts';
@@ -18,7 +19,7 @@ import { parseScripts, Unreadable } from './parse.ts';
 import { walk, type Tree } from './paths.ts';
 import { orderSensitivity } from './shared-state.ts';
 import { replacementText } from './splice.ts';
-import { lineAt } from './syntax.ts';
+import { lineAt } from '../common/text.ts';
 import { testReader } from './tests/reader.ts';
 
 const EXTENSIONS = {
@@ -54,7 +55,7 @@ function repeats(earlier: Proposal[], { start, end, replacement }: Change, { pat
 
 function mutantsOf(file: string, tree: Tree, identify: (change: Change) => string, options: MutateOptions): Proposal[] {
   const { text } = tree;
-  const commentedReason = commentedReasons(tree);
+  const commentedReason = commentedReasons(commentsOf(tree));
   const isOrderSensitive = orderSensitivity(tree);
   const proposals: Proposal[] = [];
   const { probing } = options;

@@ -2,8 +2,9 @@ import { visitorKeys, type Node } from 'oxc-parser';
 import type { Source } from '../../model/mutant.ts';
 import type { Outline, Scope, Statement } from '../../model/outline.ts';
 import { importsOf, isExclusive, membersDeclaredBy, testCallIn, variablesDeclaredBy } from './declarations.ts';
-import { ignoreComments } from './ignore-comments.ts';
-import { generatedMark, refusal } from './limits.ts';
+import { ignoreComments } from '../common/ignore-comments.ts';
+import { commentsOf } from './comments.ts';
+import { generatedMark, refusal } from '../common/limits.ts';
 import { parseScripts, Unreadable } from './parse.ts';
 import { NEVER_RUNS, TYPE_FIELDS, walk } from './paths.ts';
 import { boundNames, dottedName, isFunction, isString, isWrapper, type NodeOf } from './syntax.ts';
@@ -138,7 +139,7 @@ function readOutline(source: Source): Outline {
   for (const tree of parseScripts(source).map(walk)) {
     const scope = { name: '', declares: new Set<string>() };
     visit(tree.program, tree.program, '', { statement: undefined, scope, inFunction: false });
-    outline.ignores.push(...ignoreComments(tree));
+    outline.ignores.push(...ignoreComments(commentsOf(tree)));
   }
   return outline;
 }

@@ -1,6 +1,7 @@
 import { parseSync, type Comment, type ParserOptions, type Program } from 'oxc-parser';
 import type { Source, Span } from '../../model/mutant.ts';
-import { isMinified, TOO_DEEP, tooDeepToParse } from './limits.ts';
+import { TOO_DEEP } from '../common/limits.ts';
+import { isMinified, tooDeepToParse } from './limits.ts';
 
 /** Why a file is skipped, and where in it. */
 export class Unreadable extends Error {

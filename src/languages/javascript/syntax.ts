@@ -112,7 +112,3 @@ export function firstFrom(items: readonly { start: number }[], offset: number): 
   }
   return low;
 }
-
-export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
-}

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Node } from 'oxc-parser';
 import type { Source } from '../../../model/mutant.ts';
 import type { ReadFile } from '../../../model/chart.ts';
-import { refusal } from '../limits.ts';
+import { refusal } from '../../common/limits.ts';
 import { parseScripts, Unreadable } from '../parse.ts';
 import { walk, type Path, type Tree } from '../paths.ts';
 import { bare, boundNames, dottedName, isFunction, keyName } from '../syntax.ts';

@@ -2,7 +2,8 @@ import type { Node } from 'oxc-parser';
 import { afterDirectives } from '../mutators/statements.ts';
 import type { Path } from '../paths.ts';
 import { bare, dottedName, type AnyFunction } from '../syntax.ts';
-import { Layer, wrap, type Edit } from './edits.ts';
+import { wrap, type Edit } from '../../common/edits.ts';
+import { Layer } from './layers.ts';
 import { BOARD, boardAt, canRunBeforeHeader, LOADED_BOARD } from './header.ts';
 
 export function countCalls(path: Path<AnyFunction>): Edit[] {

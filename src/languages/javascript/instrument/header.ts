@@ -2,7 +2,8 @@ import { SWITCHBOARD_GLOBAL } from '../../../probe/switchboard-api.ts';
 import { HELD } from '../mutators/candidate.ts';
 import type { Path, Tree } from '../paths.ts';
 import { isDirective, nextToken } from '../syntax.ts';
-import { Layer, wrap, type Edit } from './edits.ts';
+import { wrap, type Edit } from '../../common/edits.ts';
+import { Layer } from './layers.ts';
 
 export const BOARD = '__rc';
 export const LOADED_BOARD = '__rcLoad()';

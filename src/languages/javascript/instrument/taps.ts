@@ -1,7 +1,8 @@
 import type { Node } from 'oxc-parser';
 import type { Path, Tree } from '../paths.ts';
 import { bare, isDirective, isFunction, mentions } from '../syntax.ts';
-import { Layer, overwrite, wrap, type Edit } from './edits.ts';
+import { overwrite, wrap, type Edit } from '../../common/edits.ts';
+import { Layer } from './layers.ts';
 import { BOARD } from './header.ts';
 
 const TAP = `${BOARD}.tap`;

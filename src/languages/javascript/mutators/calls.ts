@@ -1,17 +1,10 @@
 import type { Node } from 'oxc-parser';
-import { Layer, overwrite, wrap } from '../instrument/edits.ts';
+import { overwrite, wrap } from '../../common/edits.ts';
+import { Layer } from '../instrument/layers.ts';
 import { inWrappers, type Path, type Tree } from '../paths.ts';
 import { bare, dottedName, isFunction, isString, tokenAfter, type NodeOf } from '../syntax.ts';
-import {
-  HELD,
-  quoted,
-  reducedTo,
-  replaced,
-  withToken,
-  type Candidate,
-  type Family,
-  type InPlace,
-} from './candidate.ts';
+import { quoted } from '../../common/text.ts';
+import { HELD, reducedTo, replaced, withToken, type Candidate, type Family, type InPlace } from './candidate.ts';
 import { isTested } from './conditions.ts';
 import { isSpelledOut } from './literals.ts';
 

@@ -1,6 +1,6 @@
 import type { Node } from 'oxc-parser';
 import type { Span } from '../../../model/mutant.ts';
-import type { Edit } from '../instrument/edits.ts';
+import type { Edit } from '../../common/edits.ts';
 import { isUsedAsReference, type Path } from '../paths.ts';
 import { parenthesized, Precedence, precedenceNeeded, precedenceOf, type Piece } from '../splice.ts';
 import { bare, isFunction } from '../syntax.ts';
@@ -108,10 +108,4 @@ function isInLoopHead(path: Path): boolean {
     if (path.key === 'init' && path.parent.node.type === 'ForStatement') return true;
   }
   return false;
-}
-
-/** Code for a description: quoted if it is short, and otherwise named by `fallback`. */
-export function quoted(text: string, { start, end }: Span, fallback: string): string {
-  const code = end - start <= 40 ? text.slice(start, end) : '\n';
-  return /[\n\r`]/.test(code) ? fallback : `\`${code}\``;
 }

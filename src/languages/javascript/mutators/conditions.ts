@@ -1,6 +1,7 @@
 import { inParentheses, type Path, type Tree } from '../paths.ts';
 import { isLoop } from '../syntax.ts';
-import { quoted, replaced, type Candidate, type Family } from './candidate.ts';
+import { quoted } from '../../common/text.ts';
+import { replaced, type Candidate, type Family } from './candidate.ts';
 import { isComparison } from './operators.ts';
 
 /** Whether only the truth of the value matters. */

@@ -1,9 +1,11 @@
 import type { Node } from 'oxc-parser';
-import { Layer, wrap } from '../instrument/edits.ts';
+import { wrap } from '../../common/edits.ts';
+import { Layer } from '../instrument/layers.ts';
 import type { Path, Tree } from '../paths.ts';
 import { Precedence } from '../splice.ts';
 import { bare, dottedName, isFunction, keyName, nextToken, type NodeOf } from '../syntax.ts';
-import { quoted, replaced, type Candidate } from './candidate.ts';
+import { quoted } from '../../common/text.ts';
+import { replaced, type Candidate } from './candidate.ts';
 import { changedPatterns } from './regex.ts';
 
 /** StrykerJS's fillers, so that reports of the two tools can be compared line by line. */

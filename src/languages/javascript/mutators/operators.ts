@@ -1,18 +1,11 @@
 import type { Node } from 'oxc-parser';
-import { Layer, overwrite, wrap } from '../instrument/edits.ts';
+import { overwrite, wrap } from '../../common/edits.ts';
+import { Layer } from '../instrument/layers.ts';
 import type { Path, Tree } from '../paths.ts';
 import { operand, Precedence, precedenceOf, precedenceOfOperator, type Piece } from '../splice.ts';
 import { bare, isString, tokenAfter, type NodeOf } from '../syntax.ts';
-import {
-  HELD,
-  quoted,
-  reducedTo,
-  replaced,
-  withToken,
-  type Candidate,
-  type Family,
-  type InPlace,
-} from './candidate.ts';
+import { quoted } from '../../common/text.ts';
+import { HELD, reducedTo, replaced, withToken, type Candidate, type Family, type InPlace } from './candidate.ts';
 
 type Binary = NodeOf<'BinaryExpression' | 'LogicalExpression'>;
 

@@ -1,10 +1,12 @@
 import type { Node } from 'oxc-parser';
 import type { Probing } from '../../../model/language.ts';
-import { Layer, wrap } from '../instrument/edits.ts';
+import { wrap } from '../../common/edits.ts';
+import { Layer } from '../instrument/layers.ts';
 import { BOARD, boardAt } from '../instrument/header.ts';
 import type { Path, Tree } from '../paths.ts';
 import { bare, dottedName, isFunction, type NodeOf } from '../syntax.ts';
-import { quoted, replaced, type Candidate } from './candidate.ts';
+import { quoted } from '../../common/text.ts';
+import { replaced, type Candidate } from './candidate.ts';
 
 const IN_PLACE: Record<string, string> = { toSorted: 'sort', toReversed: 'reverse' };
 

@@ -1,6 +1,7 @@
 import type { Node } from 'oxc-parser';
 import type { Span } from '../../../model/mutant.ts';
-import { Layer, wrap } from '../instrument/edits.ts';
+import { wrap } from '../../common/edits.ts';
+import { Layer } from '../instrument/layers.ts';
 import type { Path, Tree } from '../paths.ts';
 import {
   bare,
@@ -13,7 +14,8 @@ import {
   nextToken,
   type NodeOf,
 } from '../syntax.ts';
-import { quoted, withToken, type Candidate, type InPlace } from './candidate.ts';
+import { quoted } from '../../common/text.ts';
+import { withToken, type Candidate, type InPlace } from './candidate.ts';
 
 /** The part of a function's body that follows its directives. */
 export function afterDirectives(body: NodeOf<'BlockStatement'>): Span {

@@ -4,7 +4,8 @@ import { isReturned, type Path, type Tree } from '../paths.ts';
 import { operand, Precedence, precedenceOfOperator } from '../splice.ts';
 import { bare, dottedName, isString, keyName, type NodeOf } from '../syntax.ts';
 import { takesMeaningfulArguments } from './calls.ts';
-import { quoted, type Candidate, type Family } from './candidate.ts';
+import { quoted } from '../../common/text.ts';
+import { type Candidate, type Family } from './candidate.ts';
 import { isModuleExports, isSpelledOut } from './literals.ts';
 import { isComparison } from './operators.ts';
 

@@ -1,6 +1,7 @@
 import type { Node } from 'oxc-parser';
 import type { Assertion, Operand } from '../../../model/test-code.ts';
-import { Layer, wrap, type Edit } from '../instrument/edits.ts';
+import { wrap, type Edit } from '../../common/edits.ts';
+import { Layer } from '../instrument/layers.ts';
 import { LOADED_BOARD } from '../instrument/header.ts';
 import { inWrappers, type Path, type Tree } from '../paths.ts';
 import { bare, dottedName, isFunction } from '../syntax.ts';

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { Source } from '../../../model/mutant.ts';
 import type { Block, TestCode, TestReader } from '../../../model/test-code.ts';
-import { applyEdits, Layer, wrap } from '../instrument/edits.ts';
+import { applyEdits, wrap } from '../../common/edits.ts';
+import { Layer } from '../instrument/layers.ts';
 import { header } from '../instrument/header.ts';
-import { refusal } from '../limits.ts';
+import { refusal } from '../../common/limits.ts';
 import { parseScripts, Unreadable } from '../parse.ts';
 import { walk, type Tree } from '../paths.ts';
 import { boundNames, dottedName, firstFrom, isDirective, isFunction, keyName, mentions } from '../syntax.ts';

@@ -1,27 +1,10 @@
-import type { Span } from '../../../model/mutant.ts';
+import type { Span } from '../../model/mutant.ts';
 
-/** Among wrappings of the same span, a higher layer goes outside a lower one. */
-export const Layer = {
-  operation: 0,
-  alternative: 1,
-  operationChoice: 2,
-  choice: 3,
-  value: 4,
-  operand: 5,
-  step: 6,
-  semicolon: 7,
-  statement: 8,
-  loop: 9,
-  turn: 10,
-  block: 11,
-  prologue: 12,
-  header: 13,
-} as const;
-
-/** Text to write around a span, or in place of one token. It holds no line breaks, so every line stays where it was. */
+/** Text to write around a span, or in place of one token. */
 export interface Edit extends Span {
   open: string;
   close: string;
+  /** Among wrappings of the same span, a higher layer goes outside a lower one. */
   layer: number;
   replaces: boolean;
 }

@@ -1,9 +1,23 @@
-import type { Comment } from 'oxc-parser';
 import type { Span } from '../../model/mutant.ts';
 import type { IgnoreComment } from '../../model/outline.ts';
-import type { Candidate } from './mutators/candidate.ts';
-import type { Tree } from './paths.ts';
-import { nextToken } from './syntax.ts';
+import { lineAround } from './text.ts';
+
+export interface Comment extends Span {
+  /** Without its delimiters. */
+  value: string;
+}
+
+/** A source's comments, and how they lie to its code. */
+export interface Commented {
+  text: string;
+  end: number;
+  comments: Comment[];
+  /** No code comes before it on its line. */
+  standsAlone(comment: Comment): boolean;
+  codeAfter(comment: Comment): number;
+  /** The end of the largest statement, member or field that starts there. */
+  endOfCodeAt(start: number): number | undefined;
+}
 
 /** Applies to the mutants that start in its span. Without a reason it restores them. */
 interface Rule extends Span {
@@ -13,43 +27,27 @@ interface Rule extends Span {
 }
 
 const REDCHECK = /^[\s*]*redcheck-ignore(?![\w-])\s*:?([^]*)/;
-const STRYKER = /^[\s*]*Stryker (disable|restore)( next-line)? ([a-zA-Z, ]+)(?::([^]*))?/;
+const STRYKER = /^[\s*]*Stryker (disable|restore)( next-line| once)? ([a-zA-Z, ]+)(?::([^]*))?/;
 const NO_REASON = 'ignored by a comment';
 
-function lineAround(text: string, offset: number): Span {
-  const end = text.indexOf('\n', offset);
-  return { start: text.lastIndexOf('\n', offset - 1) + 1, end: end < 0 ? text.length : end };
+function redcheckSpan(comment: Comment, { text, standsAlone, codeAfter, endOfCodeAt }: Commented): Span {
+  if (!standsAlone(comment)) return lineAround(text, comment.start);
+  const start = codeAfter(comment);
+  return { start, end: Math.max(endOfCodeAt(start) ?? start, lineAround(text, start).end) };
 }
 
-/** The offset of the code that follows a comment. In JSX, the comment's own braces are passed over. */
-function codeAfter(text: string, comment: Comment): number {
-  const next = nextToken(text, comment.end);
-  return text[comment.start - 1] === '{' && text[next] === '}' ? nextToken(text, next + 1) : next;
-}
-
-function redcheckSpan(comment: Comment, { text, paths }: Tree): Span {
-  const line = lineAround(text, comment.start);
-  const before = text.slice(line.start, comment.start).trim();
-  const start = codeAfter(text, comment);
-  const isInBraces = before === '{' && text[comment.end] === '}';
-  if (before !== '' && !isInBraces) return line;
-  // Parents come after their children, so this is the largest statement, member or field that starts there.
-  const next = paths.findLast(({ node }) => node.start === start)?.node;
-  return { start, end: Math.max(next?.end ?? start, lineAround(text, start).end) };
-}
-
-function ruleOf(comment: Comment, tree: Tree): Rule[] {
+function ruleOf(comment: Comment, tree: Commented): Rule[] {
   const own = REDCHECK.exec(comment.value);
   if (own) return [{ ...redcheckSpan(comment, tree), families: ['all'], reason: own[1]!.trim() || NO_REASON }];
   const [, verb, nextLine, names, reason] = STRYKER.exec(comment.value) ?? [];
   if (!names) return [];
-  const span = nextLine ? lineAround(tree.text, codeAfter(tree.text, comment)) : { start: comment.end, end: tree.end };
+  const span = nextLine ? lineAround(tree.text, tree.codeAfter(comment)) : { start: comment.end, end: tree.end };
   const families = names.split(',').map((name) => name.trim().toLowerCase());
   return [{ ...span, families, reason: verb === 'disable' ? reason?.trim() || NO_REASON : undefined }];
 }
 
 /** The comments that set mutants aside, each with what it covers until another restores all of that. */
-export function ignoreComments(tree: Tree): IgnoreComment[] {
+export function ignoreComments(tree: Commented): IgnoreComment[] {
   const rules = tree.comments.flatMap((comment) => ruleOf(comment, tree).map((rule) => ({ comment, rule })));
   return rules.flatMap(({ comment, rule: { start, end, families, reason } }) => {
     if (reason === undefined) return [];
@@ -69,7 +67,7 @@ export function ignoreComments(tree: Tree): IgnoreComment[] {
 }
 
 /** Makes a function that gives the reason for which a comment sets a mutant aside. The last comment that applies decides. */
-export function commentedReasons(tree: Tree): (candidate: Candidate) => string | undefined {
+export function commentedReasons(tree: Commented): (change: { span: Span; family: string }) => string | undefined {
   const rules = tree.comments.flatMap((comment) => ruleOf(comment, tree));
   return ({ span: { start }, family }) =>
     rules.findLast(

@@ -1,0 +1,18 @@
+import path from 'node:path';
+import { relativePath } from '../files.ts';
+import type { Toolchain } from './toolchain.ts';
+
+export const goToolchain: Toolchain = {
+  program: 'go',
+  runner: 'go-test',
+  installation: 'Install Go 1.21 or later.',
+  manifest: /^go\.(mod|work)$/,
+  top: /^go\.work$/,
+  language: async () => (await import('../../languages/go/language.ts')).go,
+  async commands(manifests, { folder, root }) {
+    const from = (file: string) => relativePath(root, path.join(folder, file, '..'));
+    return manifests
+      .filter((file) => file.endsWith('go.mod'))
+      .map((file) => ({ line: 'go test ./...', from: from(file) }));
+  },
+};

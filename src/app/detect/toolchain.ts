@@ -1,0 +1,22 @@
+import type { Language } from '../../model/language.ts';
+import type { RunnerName } from '../runners.ts';
+import type { Place } from './place.ts';
+
+/** A compiled language with the one program that builds and tests it. */
+export interface Toolchain {
+  /** `PROGRAM test` runs its tests. */
+  program: string;
+  runner: RunnerName;
+  /** What to tell a user who lacks the program. */
+  installation: string;
+  /** The names of the files that declare a module, project or solution. */
+  manifest: RegExp;
+  /** The name of a file above the project that a copy of it cannot do without. */
+  top?: RegExp;
+  /** Chooses the project among the folder of the nearest manifest and those above it. By default, the first. */
+  projectOf?(folders: string[], repository: string | undefined): string | undefined;
+  /** Always resolves with the same object. */
+  language(): Promise<Language>;
+  /** The commands that run all the tests. `manifests` are relative to the project, and `from` to the root. */
+  commands(manifests: string[], place: Place): Promise<{ line: string; from: string }[]>;
+}
