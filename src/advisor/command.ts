@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { printedBy } from '../host/printed.ts';
 import { startProcess } from '../host/process.ts';
+import { Temporary } from '../host/temporary.ts';
 import { Problem } from '../model/problem.ts';
 import type { Channel } from './advisor.ts';
 import { textOf } from './question.ts';
@@ -19,9 +19,8 @@ export function commandChannel(line: string, env: NodeJS.ProcessEnv, seconds: nu
     identity: line,
     async send(prompt, spend, signal) {
       spend();
-      // Named like a scratch folder, so that a later run clears it if this one is killed.
-      const holder = fs.mkdtempSync(path.join(fs.realpathSync(os.tmpdir()), `redcheck-${process.pid}-`));
-      const folder = path.join(holder, 'empty');
+      const holder = new Temporary();
+      const folder = path.join(holder.folder, 'empty');
       try {
         fs.mkdirSync(folder);
         const started = startProcess({ folder }, line, [], {
@@ -40,7 +39,7 @@ export function commandChannel(line: string, env: NodeJS.ProcessEnv, seconds: nu
           'It must read the prompt from its input and print the reply. It starts in an empty folder, so paths in it must be absolute. --model-timeout gives it more time.',
         );
       } finally {
-        fs.rmSync(holder, { recursive: true, force: true });
+        await holder.close();
       }
     },
   };

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { compare, type Comparison, type Version } from '../checks/audit/comparison.ts';
+import { isInside } from '../host/paths.ts';
 import { Scratch } from '../host/scratch.ts';
-import { type Entry, isInside, surveyTree, type Tree } from '../host/tree.ts';
+import { type Entry, surveyTree, type Tree } from '../host/tree.ts';
 import type { Source } from '../model/mutant.ts';
 import type { Outline, Statement } from '../model/outline.ts';
 import { Lines } from '../reports/lines.ts';
@@ -28,7 +29,8 @@ export class Change {
   /** There is no earlier commit. */
   readonly isFirst: boolean;
   readonly #place: Place;
-  #base: { scratch: Scratch; place: Place } | undefined;
+  #scratch: Scratch | undefined;
+  #base: Place | undefined;
 
   constructor({ place, repository, base, differences }: Subject) {
     this.isFirst = base.commit === undefined;
@@ -52,7 +54,7 @@ export class Change {
 
   /** A scratch copy with the change undone. Installed packages and ignored files are as they are now. */
   get base(): Place {
-    if (this.#base) return this.#base.place;
+    if (this.#base) return this.#base;
     const { root, folder, workspace } = this.#place;
     const tree = surveyTree(root);
     for (const { file, before, after, wasLink } of this.files.values()) {
@@ -64,21 +66,19 @@ export class Change {
         before && (wasLink ? { link: before.toString() } : { text: before }),
       );
     }
-    const scratch = new Scratch(root);
-    const copy = scratch.copy(tree);
+    const copy = (this.#scratch ??= new Scratch(root)).copy(tree);
     const moved = (place: string) => path.join(copy.root, path.relative(root, place));
-    const place = {
+    this.#base = {
       root: copy.root,
       folder: moved(folder),
       cwd: moved(folder),
       workspace: workspace && moved(workspace),
     };
-    this.#base = { scratch, place };
-    return place;
+    return this.#base;
   }
 
   async close(): Promise<void> {
-    await this.#base?.scratch.close();
+    await this.#scratch?.close();
   }
 }
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isInside, relativePath } from '../host/paths.ts';
 import { type Copy, Scratch } from '../host/scratch.ts';
 import { startShell } from '../host/shell.ts';
 import { Problem } from '../model/problem.ts';
@@ -24,7 +25,7 @@ export class Lab {
     this.project = project;
     this.signal = signal;
     this.scratch = new Scratch(project.root);
-    this.#folder = path.relative(project.root, project.folder).replaceAll(path.sep, '/');
+    this.#folder = relativePath(project.root, project.folder);
   }
 
   /** Nothing of the lab is left when this settles, however the work ends. */
@@ -42,13 +43,9 @@ export class Lab {
     try {
       return await Promise.race([work(lab), aborted]);
     } catch (error) {
-      throw (error as NodeJS.ErrnoException).code === 'ENOSPC'
-        ? new Problem(
-            'unjudged',
-            `There is no room for scratch copies in ${path.dirname(lab.scratch.folder)}.`,
-            'Free some space, or set TMPDIR to another disk.',
-          )
-        : error;
+      // A full disk shows as a failure of whatever wrote last: a build, a runner or the copying.
+      lab.scratch.requireRoom(error);
+      throw error;
     } finally {
       closing.abort();
       await lab.close([...lab.#sessions]);
@@ -74,8 +71,8 @@ export class Lab {
   /** Never through a link, which could lead to the user's own file. */
   write(lane: Lane, file: string, text: string): string {
     const place = path.join(lane.root, this.inCopy(file));
-    const folder = fs.realpathSync(path.dirname(place));
-    if (!folder.startsWith(lane.root)) {
+    const folder = fs.realpathSync.native(path.dirname(place));
+    if (!isInside(lane.root, folder)) {
       throw new Problem(
         'usage',
         `${file} is reached through a link that leaves the project.`,

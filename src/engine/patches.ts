@@ -106,8 +106,9 @@ export class PatchBench {
         return undefined;
       });
     } catch (error) {
-      if (error instanceof Unready) return { suite: undefined, result: undefined, verdict: error.verdict };
-      throw error;
+      if (!(error instanceof Unready)) throw error;
+      this.#lab.scratch.requireRoom();
+      return { suite: undefined, result: undefined, verdict: error.verdict };
     }
   }
 }

@@ -3,6 +3,7 @@ import type { Session, Worker } from '../model/runner.ts';
 import type { Observation, Trial } from '../model/trial.ts';
 import type { Lab } from './lab.ts';
 import { noteInputs, type Suite } from './suite.ts';
+import { passed } from './verdict.ts';
 
 export interface Conditions {
   /** In a process of its own. */
@@ -92,6 +93,7 @@ export class Station {
     const { effects, written } = observation;
     const lostFolder = effects.includes('process') ? this.#copy.repair() : false;
     if ((written && this.#copy.repair(written)) || lostFolder) await this.retire();
+    if (!passed(observation)) this.#lab.scratch.requireRoom();
     return Object.assign(observation, { worker, pristine });
   }
 }

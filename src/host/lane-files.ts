@@ -12,6 +12,3 @@ export const TRIAL_FILE = 'trial.json';
 
 /** In a lane's folder: a line for each site that such a process reached. */
 export const REACH_FILE = 'reach.log';
-
-/** In the scratch folder: the ids of the process groups that the run started. */
-export const PIDS_FILE = 'pids';

@@ -1,8 +1,9 @@
-import { type ChildProcess, execFileSync, spawn, spawnSync, type SpawnOptions } from 'node:child_process';
-import fs from 'node:fs';
+import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:child_process';
+import type { Socket } from 'node:net';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { PIDS_FILE } from './lane-files.ts';
+import { census, familyOf, MARK_VARIABLE, type Row } from './census.ts';
+import { isInside } from './paths.ts';
 
 interface Place {
   /** The lane's folder. */
@@ -15,29 +16,36 @@ export interface Started {
   ended: Promise<number | null>;
   /** The end of what it has printed. */
   output(): string;
-  /** Ends it with all that it started. */
+  /** Itself and all that it started, as far as they are alive. */
+  family(): Promise<Row[]>;
+  /** Ends its family. Call it even after its own end, unless the daemons that it left are wanted. */
   stop(): Promise<void>;
 }
 
 const OUTPUT_KEPT = 4000;
+/** A process may start another between being counted and being ended. */
+const MOST_ROUNDS = 5;
+const HAS_GROUPS = process.platform !== 'win32';
 const running = new Map<Started, Place>();
+let lastNumber = 0;
 
-export function killGroup(pid: number): void {
+function kill(pid: number): void {
   try {
-    if (process.platform === 'win32') spawnSync('taskkill', ['/pid', `${pid}`, '/t', '/f']);
-    else process.kill(-pid, 'SIGKILL');
+    process.kill(pid, 'SIGKILL');
   } catch {
-    // The group has already gone.
+    // It has already gone.
   }
 }
 
-/** Starts a process in a group of its own, so that whatever it starts can be ended with it. */
+/** Starts a process in a group of its own and with a mark, so that whatever it starts can be ended with it. */
 export function startProcess(lane: Place, command: string, args: string[], options: SpawnOptions): Started {
+  const mark = `${path.basename(path.dirname(lane.folder))}/${++lastNumber}`;
   const child = spawn(command, args, {
     stdio: ['ignore', 'pipe', 'pipe'],
-    detached: process.platform !== 'win32',
+    detached: HAS_GROUPS,
     windowsHide: true,
     ...options,
+    env: { ...(options.env ?? process.env), [MARK_VARIABLE]: mark },
   });
   let output = '';
   const note = (text: unknown) => (output = `${output}${text}`.slice(-OUTPUT_KEPT));
@@ -49,34 +57,58 @@ export function startProcess(lane: Place, command: string, args: string[], optio
       resolve(null);
     });
     child.once('exit', (code) => {
-      killGroup(child.pid!);
+      if (HAS_GROUPS) kill(-child.pid!);
       // A daemon that left the group could hold the pipes open for ever.
-      const patience = setTimeout(resolve, 200, code);
+      const patience = setTimeout(() => {
+        for (const stream of [child.stdout, child.stderr]) (stream as Socket | null)?.unref();
+        resolve(code);
+      }, 200);
       child.once('close', () => {
         clearTimeout(patience);
         resolve(code);
       });
     });
   });
+  // Once it has ended, its id may be given to a stranger.
+  const liveId = () => (child.exitCode === null && child.signalCode === null ? child.pid : undefined);
+  const isOwn = (row: Row) => row.mark === mark || row.pid === liveId();
   const started: Started = {
     child,
     ended,
     output: () => stripVTControlCharacters(output).trim(),
+    family: async () => familyOf(await census(), isOwn),
     async stop() {
-      if (running.has(started) && child.pid !== undefined) killGroup(child.pid);
+      if (HAS_GROUPS) await endFamily(isOwn);
+      else if (liveId()) spawnSync('taskkill', ['/pid', `${liveId()}`, '/t', '/f'], { windowsHide: true });
+      child.kill('SIGKILL');
       await ended;
     },
   };
   running.set(started, lane);
   void ended.then(() => running.delete(started));
-  if (child.pid !== undefined) fs.appendFileSync(path.join(lane.folder, '..', PIDS_FILE), `${child.pid}\n`);
   return started;
 }
 
-/** Ends every process that was started in a lane of this scratch folder. */
-export async function stopProcessesIn(scratch: string): Promise<void> {
-  const inside = [...running].filter(([, lane]) => path.dirname(lane.folder) === scratch);
+async function endFamily(isChosen: (row: Row) => boolean, ofAnyAge = false): Promise<void> {
+  const ended = new Set<number>();
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const family = familyOf(await census(ofAnyAge), isChosen).filter(({ pid }) => !ended.has(pid));
+    for (const { pid } of family) kill(pid);
+    for (const { pid } of family) ended.add(pid);
+    if (family.length < 2) return;
+  }
+}
+
+/** Ends the processes that are running in a lane, or in any lane of a scratch folder. */
+export async function stopProcessesIn(folder: string): Promise<void> {
+  const inside = [...running].filter(([, lane]) => isInside(folder, lane.folder));
   await Promise.all(inside.map(([started]) => started.stop()));
+}
+
+/** Ends whatever bears a mark of this scratch folder. `ofAnyAge` is for the folder of an earlier run. */
+export async function endStraysOf(scratch: string, ofAnyAge = false): Promise<void> {
+  const prefix = `${path.basename(scratch)}/`;
+  if (HAS_GROUPS) await endFamily(({ mark }) => mark?.startsWith(prefix) === true, ofAnyAge);
 }
 
 export function isAlive(pid: number): boolean {
@@ -85,25 +117,4 @@ export function isAlive(pid: number): boolean {
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
-}
-
-/** Asks Linux's process table, or `ps` elsewhere. Empty where neither answers. */
-function lookUp(pid: number, entry: string, psFlags: string[]): string {
-  try {
-    return process.platform === 'linux'
-      ? fs.readFileSync(`/proc/${pid}/${entry}`, 'utf8')
-      : execFileSync('ps', [...psFlags, '-p', `${pid}`], { encoding: 'utf8', stdio: 'pipe' });
-  } catch {
-    return '';
-  }
-}
-
-/** Ids are reused, so a recorded one counts only while its process has the scratch folder in its environment. */
-export function belongsTo(pid: number, scratch: string): boolean {
-  return lookUp(pid, 'environ', ['-Eww']).includes(scratch);
-}
-
-export function residentBytes(pid: number): number {
-  const kilobytes = /^(?:VmRSS:)?\s*(\d+)/m.exec(lookUp(pid, 'status', ['-o', 'rss=']))?.[1];
-  return Number(kilobytes ?? 0) * 1024;
 }

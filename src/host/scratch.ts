@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Lane } from '../model/runner.ts';
-import { LANE_VARIABLE, PIDS_FILE, SCRATCH_NAME } from './lane-files.ts';
-import { belongsTo, isAlive, killGroup, stopProcessesIn } from './process.ts';
-import { type Entry, isInside, layOut, remove, repair, surveyTree, type Tree } from './tree.ts';
+import { LANE_VARIABLE } from './lane-files.ts';
+import { ancestry, isInside } from './paths.ts';
+import { Temporary } from './temporary.ts';
+import { type Entry, layOut, repair, surveyTree, type Tree } from './tree.ts';
 
 /** Toolchains look for these under the home folder, and would fetch everything again. */
 const TOOLCHAIN_CACHES = {
@@ -31,18 +32,14 @@ export interface Copy extends Lane {
 }
 
 /** The scratch folder of one run. */
-export class Scratch {
-  readonly folder: string;
+export class Scratch extends Temporary {
   readonly #root: string;
   #lanes = 0;
   #original: Tree | undefined;
 
   constructor(root: string) {
-    const temporary = fs.realpathSync(os.tmpdir());
-    sweep(temporary);
+    super();
     this.#root = root;
-    this.folder = fs.mkdtempSync(path.join(temporary, `redcheck-${process.pid}-`));
-    fs.mkdirSync(path.join(this.folder, 'cache'));
   }
 
   /** The user's repository as it was when it was first asked for. */
@@ -64,27 +61,24 @@ export class Scratch {
     if (nearest) holder.set('node_modules', { link: nearest });
     if (next) whole.set('node_modules', { link: next });
     layOut(whole, folder);
+    const cache = path.join(this.folder, 'cache');
+    fs.mkdirSync(cache, { recursive: true });
     const lane = {
       folder,
       root,
       original: this.#root,
-      cache: path.join(this.folder, 'cache'),
+      cache,
       env: environmentFor(folder, root, this.#root),
     };
     return { ...lane, repair: repairer(whole, folder) };
   }
-
-  async close(): Promise<void> {
-    await stopProcessesIn(this.folder);
-    remove(this.folder);
-  }
 }
 
 export function modulesAbove(root: string): string[] {
-  const parent = path.dirname(root);
-  if (parent === root) return [];
-  const modules = path.join(parent, 'node_modules');
-  return [...(fs.existsSync(modules) ? [modules] : []), ...modulesAbove(parent)];
+  return ancestry(root)
+    .slice(1)
+    .map((above) => path.join(above, 'node_modules'))
+    .filter((modules) => fs.existsSync(modules));
 }
 
 /** Windows may spell it `Path`. */
@@ -147,20 +141,4 @@ function repairer(whole: Tree, folder: string): Copy['repair'] {
     if (!written) cleanSince = Date.now();
     return relaid.some((place) => fs.lstatSync(place).isDirectory());
   };
-}
-
-/** Clears what runs that were killed have left: their processes, then their copies. */
-function sweep(temporary: string): void {
-  for (const name of fs.readdirSync(temporary)) {
-    const owner = SCRATCH_NAME.exec(name)?.[1];
-    if (!owner || isAlive(Number(owner))) continue;
-    const scratch = path.join(temporary, name);
-    try {
-      const pids = fs.readFileSync(path.join(scratch, PIDS_FILE), { encoding: 'utf8', flag: 'a+' });
-      for (const pid of pids.split('\n').map(Number)) if (pid && belongsTo(pid, scratch)) killGroup(pid);
-      remove(scratch);
-    } catch {
-      // It is another user's, or another run is clearing it.
-    }
-  }
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Problem } from '../model/problem.ts';
+import { isInside } from './paths.ts';
 
 /** A folder as it should be copied. A file is the path to copy it from. */
 export type Tree = Map<string, Entry>;
@@ -12,11 +13,6 @@ const LEFT_OUT = /^\.(redcheck|stryker-tmp|oxmutate|turbo|nx|parcel-cache|venv|g
 /** Tools write their caches here, so the copy must not lead to the user's. */
 const MODULE_CACHES = /^\.(cache|vite|vitest|tmp|experimental-vitest)/;
 const GIT_LEFT_OUT = new Set(['objects', 'hooks', 'logs', 'lfs', 'modules', 'worktrees']);
-
-/** Both paths are absolute and normal. */
-export function isInside(folder: string, file: string): boolean {
-  return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
-}
 
 const list = (folder: string) => fs.readdirSync(folder, { withFileTypes: true });
 

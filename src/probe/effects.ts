@@ -5,7 +5,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import vm from 'node:vm';
 import threads from 'node:worker_threads';
-import { isInside } from '../host/tree.ts';
+import { isInside } from '../host/paths.ts';
 import type { Lane } from '../model/runner.ts';
 import type { Effect } from '../model/trial.ts';
 import { callerFile } from './callers.ts';

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import Module from 'node:module';
 import path from 'node:path';
-import { isInside } from '../host/tree.ts';
+import { isInside } from '../host/paths.ts';
 import type { Inputs } from '../model/trial.ts';
 
 // Taken now, since the probe and the tests replace them.

@@ -1,3 +1,4 @@
+import { holdTo, MOST_BYTES } from '../../host/limits.ts';
 import type { Started } from '../../host/process.ts';
 import { type CommandLine, startShell } from '../../host/shell.ts';
 import type { Lane, Runner, Worker } from '../../model/runner.ts';
@@ -13,15 +14,14 @@ export function command(line: CommandLine, folder: string): Runner {
   function startWorker({ lane }: { lane: Lane }): Worker {
     let started: Started | undefined;
     return {
-      async run({ record }, limit): Promise<Observation> {
+      async run({ record, usual }, limit): Promise<Observation> {
         const began = performance.now();
         const shell = (started = startShell(lane, folder, line));
-        let late = false;
-        const timer = setTimeout(() => ((late = true), shell.stop()), limit);
+        const release = holdTo(shell, { milliseconds: limit, bytes: usual && MOST_BYTES });
         const code = await shell.ended;
-        clearTimeout(timer);
         const milliseconds = performance.now() - began;
-        if (late) return cutShort('overtime', milliseconds);
+        const excess = release();
+        if (excess) return cutShort(excess, milliseconds);
         const lastWords = shell.output().split('\n').slice(-OUTPUT_LINES).join('\n');
         const message =
           `The command ended with ${code === null ? 'a signal' : `exit code ${code}`}.\n${lastWords}`.trim();

@@ -1,0 +1,25 @@
+import path from 'node:path';
+
+// Taken now, since the probe uses these in a process whose tests may replace them.
+const { dirname, relative, sep } = path;
+
+/** Both paths are absolute and normal. */
+export function isInside(folder: string, file: string): boolean {
+  return file === folder || file.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** With forward slashes, and empty for the folder itself. */
+export function relativePath(from: string, to: string): string {
+  return relative(from, to).replaceAll(sep, '/');
+}
+
+/** The folder and those above it, nearest first. */
+export function ancestry(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestry(parent)];
+}
+
+/** Whether the path is a `node_modules` folder or leads through one. */
+export function isInstalled(file: string): boolean {
+  return /(^|[/\\])node_modules([/\\]|$)/.test(file);
+}
