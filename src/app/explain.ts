@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { ReplayJob } from '../engine/job.ts';
 import { replay } from '../engine/replay.ts';
+import { isInside } from '../host/paths.ts';
 import type { Patch } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
 import { explainCause } from '../reports/cause.ts';
@@ -11,7 +12,7 @@ import { Lines } from '../reports/lines.ts';
 import type { MutationReport, ReportedMutant } from '../reports/mutation-report.ts';
 import { testName, type TestName } from '../reports/summary.ts';
 import type { TestSettings } from './detect/project.ts';
-import { isFile, isWithin, readJson } from './files.ts';
+import { isFile, readJson } from './files.ts';
 import { enter, languageOf } from './languages.ts';
 import { openProject, type ProjectOptions } from './open.ts';
 import { AUDIT_FILE, REPORT_FILE } from './output.ts';
@@ -122,7 +123,7 @@ function findRecorded(report: MutationReport, given: string): Recorded {
 
 function presentText(folder: string, file: string): string {
   const absolute = path.resolve(folder, file);
-  if (isWithin(folder, absolute) && isFile(absolute)) return fs.readFileSync(absolute, 'utf8');
+  if (isInside(folder, absolute) && isFile(absolute)) return fs.readFileSync(absolute, 'utf8');
   throw new Problem('unjudged', `${file} is no longer in the project.`, RUN_AGAIN);
 }
 

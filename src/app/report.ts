@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Outcome } from '../checks/survivors/outcome.ts';
+import { relativePath } from '../host/paths.ts';
 import { Problem } from '../model/problem.ts';
 import { annotations } from '../reports/ci/annotations.ts';
 import type { Bulletin } from '../reports/ci/bulletin.ts';
@@ -10,7 +11,7 @@ import { bulletinOf, isResult, type Result } from '../reports/results.ts';
 import { asJson } from '../reports/text.ts';
 import { type Place } from './detect/place.ts';
 import { locate } from './detect/workspace.ts';
-import { readJson, relativePath } from './files.ts';
+import { readJson } from './files.ts';
 import { LAST_FILE } from './last.ts';
 import { version } from './version.ts';
 

@@ -5,10 +5,11 @@ import { checkTests, type TestsJob } from '../checks/tests/check.ts';
 import type { TestPlace, TestsResult, TestVerdict } from '../checks/tests/findings.ts';
 import type { TestSources } from '../checks/tests/shelf.ts';
 import type { Job } from '../engine/job.ts';
+import { isInside } from '../host/paths.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
 import type { Place } from './detect/place.ts';
-import { isFile, isWithin } from './files.ts';
+import { isFile } from './files.ts';
 import { languageOf } from './languages.ts';
 import { remember } from './last.ts';
 import { openProject, type ProjectOptions } from './open.ts';
@@ -98,7 +99,7 @@ function testSources({ folder }: Place, isTestCode: (file: string) => boolean): 
   return (file) => {
     const reader = languageOf(file)?.tests;
     const absolute = path.join(folder, file);
-    if (!reader || !isTestCode(file) || !isFile(absolute) || !isWithin(folder, fs.realpathSync(absolute)))
+    if (!reader || !isTestCode(file) || !isFile(absolute) || !isInside(folder, fs.realpathSync(absolute)))
       return undefined;
     return { file, text: fs.readFileSync(absolute, 'utf8'), reader };
   };

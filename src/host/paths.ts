@@ -3,9 +3,13 @@ import path from 'node:path';
 // Taken now, since the probe uses these in a process whose tests may replace them.
 const { dirname, relative, sep } = path;
 
-/** Both paths are absolute and normal. */
+/** Windows takes either slash and either letter case, and tools differ in which they give. */
+const spelling = sep === '/' ? (file: string) => file : (file: string) => file.replaceAll('/', sep).toLowerCase();
+
+/** Both paths are absolute and normal. A folder is inside itself. */
 export function isInside(folder: string, file: string): boolean {
-  return file === folder || file.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  const [outer, inner] = [spelling(folder), spelling(file)];
+  return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
 }
 
 /** With forward slashes, and empty for the folder itself. */

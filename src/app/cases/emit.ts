@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isInside, relativePath } from '../../host/paths.ts';
 import type { CaseTable } from '../../model/cases.ts';
 import { Problem } from '../../model/problem.ts';
-import { isWithin, relativePath } from '../files.ts';
 import { languageOf, LANGUAGES } from '../languages.ts';
 import { openProject, type ProjectOptions } from '../open.ts';
 import { writeAtomically } from '../output.ts';
@@ -48,7 +48,7 @@ export async function emitter(
       (file) =>
         isTestFile(file) &&
         languageOf(file)?.cases === writer &&
-        isWithin(path.join(root, runner.folder), path.join(folder, file)),
+        isInside(path.join(root, runner.folder), path.join(folder, file)),
     ),
   );
   const neighbour = usual ? { file: usual, text: fs.readFileSync(path.join(folder, usual), 'utf8') } : undefined;

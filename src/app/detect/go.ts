@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { relativePath } from '../files.ts';
+import { relativePath } from '../../host/paths.ts';
 import type { Toolchain } from './toolchain.ts';
 
 export const goToolchain: Toolchain = {

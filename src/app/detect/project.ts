@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isInside, relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
 import type { Invocation } from '../../model/runner.ts';
-import { isWithin, relativePath } from '../files.ts';
 import type { RunnerName } from '../runners.ts';
 import { testsNeedBuild } from './build.ts';
 import { scriptsOf } from './manifest.ts';
@@ -126,7 +126,7 @@ function packagesUnder(place: Place): string[] {
     .filter((file) => file.endsWith('/package.json'))
     .map((file) => path.join(place.folder, file, '..'))
     .filter(isPackage);
-  return folders.filter((inner) => !folders.some((outer) => outer !== inner && isWithin(outer, inner)));
+  return folders.filter((inner) => !folders.some((outer) => outer !== inner && isInside(outer, inner)));
 }
 
 async function findScripts({ folder, workspace, root }: Place): Promise<Script[]> {
@@ -159,7 +159,7 @@ function planScript(script: Script, { root, folder: project }: Place): Omit<Test
   const others: Step[] = [];
   for (const step of candidates) {
     const { folder, env } = step.command;
-    if (step.kind === 'native' && isWithin(root, folder)) {
+    if (step.kind === 'native' && isInside(root, folder)) {
       const { runner, args, nodeArgs } = step.call;
       suites.push({ runner, invocation: { folder: relativePath(root, folder), args, nodeArgs, env } });
     } else others.push(step);

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { ancestry, isInside, relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
-import { ancestry, isFile, isWithin, readSettingsText, relativePath } from '../files.ts';
+import { isFile, readSettingsText } from '../files.ts';
 import { manifestOf } from './manifest.ts';
 import { holds, toolchainAt, TOOLCHAINS } from './toolchains.ts';
 import type { Place } from './place.ts';
@@ -17,12 +18,12 @@ export function locate(start: string): Place {
     throw new Problem('usage', `${cwd} is too large a place to be a project.`, "Start in your project's own folder.");
   }
   const repository = candidates.find((above) => fs.existsSync(path.join(above, '.git')));
-  const inRepository = candidates.filter((above) => !repository || isWithin(repository, above));
+  const inRepository = candidates.filter((above) => !repository || isInside(repository, above));
   const nearest = inRepository.find((above) => isPackage(above) || toolchainAt(above)) ?? cwd;
-  const fromNearest = inRepository.filter((above) => isWithin(above, nearest));
+  const fromNearest = inRepository.filter((above) => isInside(above, nearest));
   const toolchain = isPackage(nearest) ? undefined : toolchainAt(nearest);
   const folder = toolchain?.projectOf?.(fromNearest, repository) ?? nearest;
-  const workspace = candidates.find((above) => isWithin(above, folder) && isWorkspace(above));
+  const workspace = candidates.find((above) => isInside(above, folder) && isWorkspace(above));
   const needed = fromNearest.findLast((above) => TOOLCHAINS.some(({ top }) => top && holds(above, top)));
   const root = candidates.findLast((above) => [repository, workspace, needed, folder].includes(above)) ?? folder;
   return { cwd, folder, workspace, root };
@@ -33,7 +34,7 @@ function copyableAncestry(folder: string): string[] {
   const shared = [os.homedir(), os.tmpdir()].filter(fs.existsSync).map((place) => fs.realpathSync.native(place));
   return ancestry(folder)
     .slice(0, -1)
-    .filter((above) => !shared.some((place) => isWithin(above, place)));
+    .filter((above) => !shared.some((place) => isInside(above, place)));
 }
 
 /** A package.json that only sets the module type of a subfolder makes no package. */

@@ -5,11 +5,12 @@ import type { Eval } from '../../checks/evals/declaration.ts';
 import { outputSubject, testSubject, traceSubject, type Subject } from '../../checks/evals/subjects.ts';
 import { parseJson } from '../../checks/evals/traces.ts';
 import { Lab } from '../../engine/lab.ts';
+import { isInside } from '../../host/paths.ts';
 import { printedBy } from '../../host/printed.ts';
 import { startShell } from '../../host/shell.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Place } from '../detect/place.ts';
-import { isFile, isWithin } from '../files.ts';
+import { isFile } from '../files.ts';
 import type { TestsOptions } from '../tests.ts';
 import { readDataFile } from '../yaml-file.ts';
 
@@ -24,13 +25,13 @@ function filesOf(patterns: string[], { folder, root }: Place): { file: string; t
   const files = patterns.flatMap((given) => {
     const pattern = given.replaceAll('\\', '/');
     const leaves = new Problem('usage', `${given} leads outside the project.`, 'Keep what is judged in the project.');
-    if (!isWithin(root, path.resolve(folder, pattern))) throw leaves;
+    if (!isInside(root, path.resolve(folder, pattern))) throw leaves;
     const found = isFile(path.resolve(folder, pattern))
       ? [pattern]
       : globSync(pattern, { cwd: folder, ignore: ['**/node_modules/**'] }).sort();
     if (found.length === 0)
       throw new Problem('usage', `No file matches ${given}.`, "Give a path from the project's folder.");
-    if (found.some((file) => !isWithin(root, fs.realpathSync(path.resolve(folder, file))))) throw leaves;
+    if (found.some((file) => !isInside(root, fs.realpathSync(path.resolve(folder, file))))) throw leaves;
     return found;
   });
   return [...new Set(files)].map((file) => ({ file, text: tidy(readDataFile(folder, file)) }));

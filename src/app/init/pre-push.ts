@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { ask } from '../../host/git.ts';
+import { isInside } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Place } from '../detect/place.ts';
-import { isWithin } from '../files.ts';
 import { type Edit, markersOf, withSection } from './edit.ts';
 import { launchLine } from './launch.ts';
 
@@ -47,7 +47,7 @@ function hooksFolder({ root }: Place, byHand: string): string {
   const answer = ask(root, 'rev-parse', '--git-path', 'hooks', '--git-common-dir');
   if (!answer) throw new Problem('usage', 'A pre-push hook needs a git repository.', 'Run `git init` first.');
   const [hooks, store] = answer.split('\n').map((way) => path.resolve(root, way)) as [string, string];
-  if (!isWithin(root, hooks) && !isWithin(store, hooks)) {
+  if (!isInside(root, hooks) && !isInside(store, hooks)) {
     throw new Problem('usage', `core.hooksPath names ${hooks}, which other repositories may share.`, byHand);
   }
   // Husky writes its own folder anew on every install, and runs the hooks in the one above.

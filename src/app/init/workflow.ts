@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { stringify } from 'yaml';
+import { relativePath } from '../../host/paths.ts';
 import type { Place } from '../detect/place.ts';
-import { isFile, relativePath } from '../files.ts';
+import { isFile } from '../files.ts';
 import type { Edit } from './edit.ts';
 import { wayTo } from './launch.ts';
 import { packageManagerOf } from './package-manager.ts';

@@ -10,8 +10,9 @@ import {
   type LedgerFile,
   type Requirement,
 } from '../../checks/requirements/ledger.ts';
+import { relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
-import { isFile, relativePath } from '../files.ts';
+import { isFile } from '../files.ts';
 import { didYouMean } from '../suggestion.ts';
 
 const USUAL_NAME = /^requirements\.(?:ya?ml|md)$/i;

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
-import { ancestry, isWithin, readSettingsText, relativePath } from '../files.ts';
+import { ancestry, isInside, relativePath } from '../../host/paths.ts';
+import { readSettingsText } from '../files.ts';
 
 /** The rules of one .gitignore, and the way from its folder to the one being listed, ending in a slash. */
 interface Rules {
@@ -16,7 +17,7 @@ interface Rules {
 export function listFiles(folder: string, root: string): string[] {
   const inherited = ancestry(folder)
     .slice(1)
-    .filter((above) => isWithin(root, above))
+    .filter((above) => isInside(root, above))
     .reverse()
     .flatMap((above) => rulesOf(above, `${relativePath(above, folder)}/`));
   const files: string[] = [];

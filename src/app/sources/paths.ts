@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { isInside, relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Place } from '../detect/place.ts';
-import { isFile, isWithin, relativePath } from '../files.ts';
+import { isFile } from '../files.ts';
 
 /** Lines count from 1 and include both ends. Columns, as Stryker's ranges have them, count from 0. */
 export interface Range {
@@ -36,7 +37,7 @@ export function parseSelector(given: string, from: string, { folder: project }: 
     ? { base: text, glob: '' }
     : picomatch.scan(text);
   const absolute = realPath(path.resolve(from, fixed));
-  if (!isWithin(project, absolute)) {
+  if (!isInside(project, absolute)) {
     throw new Problem('usage', `${given} is outside the project, ${project}.`, 'Start in the project that holds it.');
   }
   const way = relativePath(project, absolute);
