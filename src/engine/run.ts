@@ -97,8 +97,10 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
   for (const [mutant, reason] of await rejectedByCompiler(undetected(), context)) {
     verdicts.set(mutant, { status: 'CompileError', reason });
   }
-  for (const mutant of undetected())
-    verdicts.set(mutant, withCause(unnoticed(mutant, guide.reaching(mutant), patchSuites(mutant)), mutant, causes));
+  for (const mutant of undetected()) {
+    const verdict = unnoticed(mutant, running.get(mutant.file)!, guide.reaching(mutant), patchSuites(mutant));
+    verdicts.set(mutant, withCause(verdict, mutant, causes));
+  }
   return verdicts;
 }
 
@@ -136,7 +138,7 @@ async function rejectedByCompiler(mutants: Mutant[], { lab, job, prepared }: Con
 }
 
 /** With no evidence there is no survivor either. */
-function unnoticed(mutant: Mutant, reaching: Suite[], patched: Suite[]): Verdict {
+function unnoticed(mutant: Mutant, running: Suite[], reaching: Suite[], patched: Suite[]): Verdict {
   const site = mutant.switch?.site ?? -1;
   const isWitness = (suite: Suite) =>
     hasEvidence(suite) &&
@@ -147,7 +149,8 @@ function unnoticed(mutant: Mutant, reaching: Suite[], patched: Suite[]): Verdict
     (!mutant.switch && patched.length > 0)
   )
     return { status: 'Survived' };
-  if (reaching.length === 0 && mutant.switch) return { status: 'NoCoverage' };
+  const isReachUnseen = running.length > 0 && running.every(({ depth }) => depth === 'none');
+  if (reaching.length === 0 && mutant.switch && !isReachUnseen) return { status: 'NoCoverage' };
   return { status: 'RuntimeError', reason: 'Only tests that fail or flake with no mutant on could judge it.' };
 }
 
