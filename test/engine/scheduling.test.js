@@ -41,3 +41,28 @@ test('nothing else holds the lock while one holds it alone', () =>
     }),
     SEEDED,
   ));
+
+test('each worker starts with a stretch of its own, and an idle one takes the far half of the longest', () => {
+  const queue = new Queue([...'abcdefghijk'], 3);
+  const taken = (...workers) => workers.map((worker) => queue.take(worker) ?? '-').join('');
+  expect([taken(0, 0, 1, 2, 2, 2), taken(2, 2, 1), taken(0, 0, 0)]).toEqual(['abeijk', 'ghf', 'cd-']);
+});
+
+test('holders overlap when they may, and a failure frees the lock', async () => {
+  const lock = new Lock();
+  const events = [];
+  const hold = (how, name) =>
+    lock[how](async () => {
+      events.push(name);
+      await ticks(5);
+      events.push(name.toUpperCase());
+      throw name;
+    });
+  const ended = await Promise.allSettled([
+    hold('together', 'a'),
+    hold('together', 'b'),
+    hold('alone', 'c'),
+    hold('together', 'd'),
+  ]);
+  expect([events.join(''), ended.map(({ reason }) => reason).join('')]).toEqual(['abABcCdD', 'abcd']);
+});

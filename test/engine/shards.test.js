@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinShards, shareOf } from '../../src/engine/shards.ts';
+import { checkShard, joinShards, shareOf } from '../../src/engine/shards.ts';
 import { resultOf, testOf } from '../checks/results.js';
 
 const mutants = fc.uniqueArray(
@@ -49,4 +49,60 @@ test('a test that is red in only one shard is flaky in the whole', () => {
     resultOf('', [], { tests: [testOf('t', state), testOf('u')] }),
   );
   expect(joinShards(parts, () => 0).tests.map(({ state }) => state)).toEqual(['flaky', 'passing']);
+});
+
+test.each([
+  ['failing', 'failing', 'failing'],
+  ['skipped', 'passing', 'passing'],
+  ['passing', 'skipped', 'passing'],
+  ['skipped', 'failing', 'flaky'],
+])('a test that is %s in one shard and %s in another is %s', (one, other, state) => {
+  const parts = [one, other].map((own) => resultOf('', [], { tests: [testOf('t', own)] }));
+  expect(joinShards(parts, () => 0).tests).toEqual([testOf('t', state)]);
+});
+
+test('joined shards have their mutants in order, each notice once, and the time of the slowest', () => {
+  const part = (ranks, names, rest) =>
+    resultOf(
+      'text',
+      ranks.map((rank) => ({ rank })),
+      {
+        brokenFiles: names.map((file) => ({ file })),
+        notices: names.map((message) => ({ message })),
+        ...rest,
+      },
+    );
+  const parts = [part([2, 0], ['a', 'b'], { milliseconds: 5 }), part([1], ['b', 'c'], { milliseconds: 7, reused: 2 })];
+  expect(joinShards(parts, ({ rank }) => rank)).toEqual(
+    part([0, 1, 2], ['a', 'b', 'c'], { milliseconds: 7, reused: 2 }),
+  );
+});
+
+test('shards count from 1, and there are at most 256', () => {
+  const refusal = ([index, count]) => {
+    try {
+      return checkShard({ index, count });
+    } catch ({ kind, message, remedy }) {
+      return `${kind}: ${message} ${remedy}`;
+    }
+  };
+  expect(
+    [
+      [1, 1],
+      [256, 256],
+    ].map(refusal),
+  ).toEqual([undefined, undefined]);
+  const bad = [
+    [0, 2],
+    [3, 2],
+    [1, 257],
+    [1.5, 2],
+    [1, 2.5],
+  ];
+  expect(bad.map(refusal)).toEqual(
+    bad.map(
+      ([index, count]) =>
+        `usage: There is no shard ${index} of ${count}. Shards count from 1, and there are at most 256.`,
+    ),
+  );
 });

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { versionOf } from '../../../dist/app/audit-change.js';
-import { languageOf } from '../../../dist/app/languages.js';
-import { compare } from '../../../dist/checks/audit/comparison.js';
-import { newIgnoreComments } from '../../../dist/checks/audit/exceptions.js';
-import { changedLines, onChangedLines, successorsOf } from '../../../dist/checks/audit/operations.js';
-import { endangeredTests, writtenTests } from '../../../dist/checks/audit/test-changes.js';
+import { versionOf } from '../../../src/app/audit-change.ts';
+import { languageOf } from '../../../src/app/languages.ts';
+import { compare } from '../../../src/checks/audit/comparison.ts';
+import { newIgnoreComments } from '../../../src/checks/audit/exceptions.ts';
+import { changedLines, onChangedLines, successorsOf } from '../../../src/checks/audit/operations.ts';
+import { endangeredTests, writtenTests } from '../../../src/checks/audit/test-changes.ts';
 
 const filesOf = (side) => (typeof side === 'string' ? { 'a.ts': side } : side);
 
