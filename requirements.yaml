@@ -34,7 +34,7 @@
   rule: A score is never shown as meeting a threshold that it misses.
   tests: [test/reports/reports.test.js > never rounds a score up to a threshold]
   controls:
-    - { file: src/reports/text.ts, find: Math.floor(score, replace: Math.round(score }
+    - { file: src/reports/figures.ts, find: Math.floor(score, replace: Math.round(score }
 
 - id: text-stays-text
   rule: A user's text cannot send control characters to the terminal.

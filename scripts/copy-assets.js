@@ -5,6 +5,10 @@ import path from 'node:path';
 const ASSETS = {
   'tree-sitter-go': 'tree-sitter-go.wasm',
   'tree-sitter-c-sharp': 'tree-sitter-c_sharp.wasm',
+  'mutation-testing-elements': 'dist/mutation-test-elements.js',
+  // Bundled into the report's page, so only the licence is copied.
+  preact: 'LICENSE',
+  'mutation-testing-metrics': 'LICENSE',
 };
 
 const checkout = path.resolve(import.meta.dirname, '..');

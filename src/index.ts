@@ -45,5 +45,6 @@ export type { Judged, Notice, Progress, RunResult, Status, Test } from './model/
 export type { ExplainedCause } from './reports/cause.ts';
 export type { AuditFinding, AuditSummary } from './reports/audit-summary.ts';
 export type { Explanation } from './reports/explanation.ts';
+export type { Part as ReportPart } from './reports/html/data.ts';
 export type { MutationReport } from './reports/mutation-report.ts';
 export type { FindingSummary, RunSummary } from './reports/summary.ts';

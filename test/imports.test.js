@@ -23,10 +23,10 @@ const ALLOWED = {
   model: [],
 };
 
-const imports = globSync('**/*.{ts,cts,mts}', { cwd: SOURCE }).flatMap((from) => {
+const imports = globSync('**/*.{ts,tsx,cts,mts}', { cwd: SOURCE }).flatMap((from) => {
   const specifiers = fs
     .readFileSync(path.join(SOURCE, from), 'utf8')
-    .matchAll(/(?:from |import[ (])'(\.[^']+\.[cm]?ts)'/g);
+    .matchAll(/(?:from |import[ (])'(\.[^']+\.[cm]?tsx?)'/g);
   return Array.from(specifiers, ([, specifier]) => ({ from, to: path.posix.join(from, '..', specifier) }));
 });
 

@@ -30,7 +30,8 @@ export async function join(given: readonly string[], place: Place, breakAt: numb
   const ranks = new Map(records.flatMap((record) => record.ranks));
   const ran = joinShards(records.map(unpacked), ({ id }) => ranks.get(id)!);
   const { options } = records[0]!;
-  const settled = { ...(await loadConfig(place.folder)), place };
+  // The shards ran elsewhere, perhaps before this checkout was made.
+  const settled = { ...(await loadConfig(place.folder)), place, began: Date.now() };
   const { result: _, ...summary } = conclude(ran, settled, { ...options, breakAt: breakAt ?? options.breakAt });
   return summary;
 }

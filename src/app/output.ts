@@ -4,6 +4,7 @@ import path from 'node:path';
 const OUTPUT_FOLDER = '.redcheck';
 
 export const REPORT_FILE = `${OUTPUT_FOLDER}/report.json`;
+export const PAGE_FILE = `${OUTPUT_FOLDER}/report.html`;
 /** The mutants that the last audit judged, in the same format. */
 export const AUDIT_FILE = `${OUTPUT_FOLDER}/audit.json`;
 

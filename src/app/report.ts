@@ -7,12 +7,13 @@ import { annotations } from '../reports/ci/annotations.ts';
 import type { Bulletin } from '../reports/ci/bulletin.ts';
 import { markdownReport } from '../reports/ci/markdown.ts';
 import { sarifReport } from '../reports/ci/sarif.ts';
-import { bulletinOf, isResult, type Result } from '../reports/results.ts';
+import type { Part } from '../reports/html/data.ts';
+import { bulletinOf, type Result } from '../reports/results.ts';
 import { asJson } from '../reports/text.ts';
 import { type Place } from './detect/place.ts';
 import { locate } from './detect/workspace.ts';
-import { readJson } from './files.ts';
-import { LAST_FILE } from './last.ts';
+import { recallLast, type Remembered } from './last.ts';
+import { PAGE_FILE, writeOutput } from './output.ts';
 import { version } from './version.ts';
 
 /** `folder` is the way from the top of the repository to the project. */
@@ -22,26 +23,38 @@ const FORMATS = {
   github: annotations,
 } satisfies Record<string, (bulletin: Bulletin, folder: string) => string>;
 
-export type Format = keyof typeof FORMATS;
+/** The formats for CI tell of one result. The page tells of the last answer of each command. */
+export type Format = 'html' | keyof typeof FORMATS;
+
+const NAMES = ['html', ...Object.keys(FORMATS)];
 
 export interface ReportOptions {
   /** A folder in the project. The default is the process's working folder. */
   cwd?: string;
-  /** Shards to join: files, folders or globs, from `cwd`. Without them, the report is of the last command. */
+  /** Shards to join: files, folders or globs, from `cwd`. Without them, the report is of earlier commands. */
   files?: readonly string[];
-  /** The default is `sarif` if `output` ends so, and otherwise `markdown`. */
+  /** The default is `sarif` or `markdown` if `output` ends in `.sarif` or `.md`, and otherwise `html`. */
   format?: Format;
-  /** A file to write, from `cwd`. */
+  /** A file to write, from `cwd`. The default for HTML is `.redcheck/report.html` in the project. */
   output?: string;
   /** For shards: the score below which the verdict is `FAIL`. */
   breakAt?: number;
 }
 
-export type Report = Result & { verdict: Outcome; format: Format; document: string; output?: string };
+/** The result is the last command's. A page that shows only receipts has none. */
+export type Report = (Result | { command?: undefined; summary?: undefined }) & {
+  verdict: Outcome;
+  format: Format;
+  document: string;
+  /** The file that was written, from `cwd`. */
+  output?: string;
+  /** For HTML: whether each command's share of the page is there, whole and up to date. */
+  parts?: Part[];
+};
 
-/** Draws a document from the last command, or from shards, which it joins. Rejects with a `Problem` on bad input. */
+/** Draws a document from earlier commands, or from shards, which it joins. Rejects with a `Problem` on bad input. */
 export async function report(options: ReportOptions = {}): Promise<Report> {
-  const { files = [], output } = options;
+  const { files = [] } = options;
   const format = formatOf(options);
   const place = locate(options.cwd ?? process.cwd());
   if (files.length === 0 && options.breakAt !== undefined) {
@@ -51,39 +64,50 @@ export async function report(options: ReportOptions = {}): Promise<Report> {
       'Name the shards, or give it to `redcheck run`.',
     );
   }
-  const result = files.length > 0 ? await joined(files, place, options) : lastResult(place);
-  const document = draw(result, format, place);
-  if (output !== undefined) save(output, document, place);
-  return { ...result, verdict: bulletinOf(result).verdict, format, document, output };
+  const joined = files.length > 0 ? await (await import('./join.ts')).join(files, place, options.breakAt) : undefined;
+  const last = recallLast(place.folder);
+  const result: Result | undefined = joined ? { command: 'run', summary: joined } : last && resultOf(last);
+  const drawn =
+    format === 'html'
+      ? await (await import('./page/page.ts')).drawPage(place, last)
+      : result && { document: draw(result, format, place) };
+  if (!drawn) {
+    throw new Problem(
+      'usage',
+      'There is no earlier result to report on.',
+      'Run `redcheck`, `redcheck tests`, `redcheck audit` or `redcheck verify` first, or name shards to join.',
+    );
+  }
+  const isOwnFile = format === 'html' && options.output === undefined;
+  const output = isOwnFile ? relativePath(place.cwd, path.join(place.folder, PAGE_FILE)) : options.output;
+  if (output !== undefined) save(output, drawn.document, place, isOwnFile);
+  return { ...result, verdict: result ? bulletinOf(result).verdict : 'PASS', format, ...drawn, output };
 }
 
-export function draw(result: Result, format: Format, { root, folder }: Place): string {
+export function draw(result: Result, format: keyof typeof FORMATS, { root, folder }: Place): string {
   return FORMATS[format](bulletinOf(result), relativePath(root, folder));
 }
 
+const resultOf = ({ began: _began, only: _only, ...result }: Remembered): Result => result;
+
 function formatOf({ format, output = '' }: ReportOptions): Format {
-  const name = format?.trim().toLowerCase() ?? (/\.sarif(\.json)?$/i.test(output) ? 'sarif' : 'markdown');
-  if (Object.hasOwn(FORMATS, name)) return name as Format;
-  throw new Problem('usage', `There is no format "${format}".`, `The formats are ${Object.keys(FORMATS).join(', ')}.`);
+  const usual = /\.sarif(\.json)?$/i.test(output) ? 'sarif' : /\.(md|markdown)$/i.test(output) ? 'markdown' : 'html';
+  const name = format?.trim().toLowerCase() ?? usual;
+  if (NAMES.includes(name)) return name as Format;
+  throw new Problem('usage', `There is no format "${format}".`, `The formats are ${NAMES.join(', ')}.`);
 }
 
-async function joined(files: readonly string[], place: Place, { breakAt }: ReportOptions): Promise<Result> {
-  return { command: 'run', summary: await (await import('./join.ts')).join(files, place, breakAt) };
-}
-
-function lastResult({ folder }: Place): Result {
-  const remedy = 'Run `redcheck`, `redcheck audit` or `redcheck gate` first, or name shards to join.';
-  const { version: writer, ...last } = Object(readJson(path.join(folder, LAST_FILE), remedy));
-  if (writer === version && isResult(last)) return last;
-  throw new Problem('usage', 'There is no earlier result to report on.', remedy);
-}
-
-function save(output: string, document: string, { cwd }: Place): void {
+function save(output: string, document: string, { cwd, folder }: Place, isOwnFile: boolean): void {
   const file = path.resolve(cwd, output);
   try {
+    if (isOwnFile) return writeOutput(folder, PAGE_FILE, document);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, document);
   } catch (error) {
-    throw new Problem('usage', `Could not write ${output}: ${(error as Error).message}`, 'Name another file.');
+    throw new Problem(
+      'usage',
+      `Could not write ${output}: ${(error as Error).message}`,
+      'Name another file with --output.',
+    );
   }
 }

@@ -74,7 +74,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
 }
 
 /** What needs no runner, so that shards can be joined where the tests cannot run. */
-type Settled = Omit<OpenProject, 'project'>;
+type Settled = Omit<OpenProject, 'project'> & { began?: number };
 
 /** Judges a whole run, made here or joined from shards, and saves its reports. */
 export function conclude(
@@ -92,7 +92,8 @@ export function conclude(
   const list = readAccepted(settled.place.folder);
   const standing = list && standingOf(list, result, !options.paths?.length && !options.mutators);
   const summary = summarise(result, decide(result, inScope, standing), new Set(list?.map(({ id }) => id)));
-  return { ...remember(settled.place.folder, { command: 'run', summary }), result };
+  const only = [options.paths ?? [], options.mutators ?? []].flat();
+  return { ...remember(settled.place.folder, { command: 'run', summary }, { began: settled.began, only }), result };
 }
 
 export function familiesOf({ mutators = 'all', excludeMutators = [] }: Config): Set<string> {

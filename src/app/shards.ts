@@ -2,17 +2,16 @@ import path from 'node:path';
 import type { Job } from '../engine/job.ts';
 import { mutationRun } from '../engine/run.ts';
 import { checkShard, type Shard, shareOf } from '../engine/shards.ts';
-import { digestOf, digestOfPath, isSettingsFile } from '../host/digest.ts';
+import { digestOf, digestOfPath } from '../host/digest.ts';
 import { Problem } from '../model/problem.ts';
 import type { Judged, RunResult } from '../model/result.ts';
 import { mutationReport } from '../reports/mutation-report.ts';
 import { summarise } from '../reports/summary.ts';
-import { isConfigFile } from './config/load.ts';
 import type { Place } from './detect/place.ts';
-import { languageOf } from './languages.ts';
 import type { OpenProject } from './open.ts';
 import { REPORT_FILE, writeOutput } from './output.ts';
 import type { Run, RunOptions } from './run.ts';
+import { isCodeOrSetting } from './sources/inputs.ts';
 import { listFiles } from './sources/listing.ts';
 import { version } from './version.ts';
 
@@ -82,7 +81,7 @@ function save({ folder }: Place, file: string, text: string): void {
 
 /** Other files, such as a log of the shard's own output, may differ. */
 function digestsOf({ folder, root }: Place, read: Set<string>): Record<string, string> {
-  const matters = (file: string) => read.has(file) || languageOf(file) || isSettingsFile(file) || isConfigFile(file);
+  const matters = (file: string) => read.has(file) || isCodeOrSetting(file);
   const digest = (file: string) => digestOfPath(path.join(folder, file), { anyLineEnds: true }).slice(0, 16);
   return Object.fromEntries(
     listFiles(folder, root)

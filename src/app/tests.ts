@@ -79,7 +79,12 @@ export async function tests(options: TestsOptions = {}): Promise<Tests> {
     ...result,
     notices: [...notices, ...result.notices],
   };
-  return remember(place.folder, { command: 'tests', summary });
+  const only = [
+    ...paths,
+    ...titles.map((title) => `titles with "${title}"`),
+    ...(isChosenByCaller ? ['some tests'] : []),
+  ];
+  return remember(place.folder, { command: 'tests', summary }, { only });
 }
 
 /** The choice of targets, and with it the test code: what the runners name, and helpers that are not targets. */

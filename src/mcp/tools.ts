@@ -5,6 +5,7 @@ import { casesReport } from '../reports/cases.ts';
 import { PLAIN } from '../reports/ci/bulletin.ts';
 import { evalsReport } from '../reports/evals.ts';
 import { explanationReport } from '../reports/explanation.ts';
+import { writtenReport } from '../reports/html/written.ts';
 import { claimsReport, triageReport } from '../reports/reading.ts';
 import { statusReport } from '../reports/requirements.ts';
 import { type Result, textOf } from '../reports/results.ts';
@@ -135,11 +136,12 @@ export const TOOLS: Record<string, Tool> = {
     ),
   ),
   report: tool(
-    'Give the last result as Markdown, for a pull request, or as SARIF.',
-    { format: z.enum(['markdown', 'sarif']).optional() },
+    'Write all that the other tools found as one HTML page for a person to open, or give the last result as Markdown, for a pull request, or as SARIF.',
+    { format: z.enum(['html', 'markdown', 'sarif']).optional().describe('The default is html.') },
     async (input) => {
-      const data = await redcheck.report(input);
-      return { data, text: data.document };
+      const { document, ...data } = await redcheck.report(input);
+      if (data.output === undefined) return { data: { ...data, document }, text: document };
+      return { data, text: writtenReport(data.output, data.parts, PLAIN) };
     },
   ),
 };

@@ -31,7 +31,7 @@ export interface GateSummary<Result> {
 const LONGEST_NAME = 40;
 const MOST_RED_TESTS = 10;
 
-const stopperOf = <Result>({ steps }: GateSummary<Result>) =>
+export const stopperOf = <Result>({ steps }: GateSummary<Result>) =>
   steps.find(({ verdict }) => verdict === 'FAIL' || verdict === 'UNJUDGED');
 
 function redEntriesOf(summary: GateSummary<unknown>): Entry[] {

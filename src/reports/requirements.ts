@@ -35,7 +35,7 @@ type Listed = Judgement & { independentCases?: keyof typeof CASES };
 const CASES = { current: 'independent cases', stale: 'stale cases', none: '' };
 
 /** The most pressing first. */
-const STATES: State[] = [
+export const STATES: State[] = [
   'contradicted',
   'failing',
   'vacuous',
@@ -47,7 +47,7 @@ const STATES: State[] = [
 ];
 const BRIEF = { verified: 3, tests: 3, drift: 15 };
 
-const REMEDIES: Record<Blocker['kind'], string> = {
+export const REMEDIES: Record<Blocker['kind'], string> = {
   contradicted: 'Correct the code and its test, or the rule if that is what is wrong.',
   failing: 'Get its tests green.',
   vacuous: 'Add a test that this break turns red. Take its expected value from the rule.',

@@ -18,7 +18,7 @@ const BRIEF = { findings: 15, unjudged: 10, proven: 3 };
 const VERDICTS: TestVerdict[] = ['hollow', 'weak', 'proven', 'unjudged'];
 
 /** Lower is more pressing. A constant that nothing pins can be wrong with every test proven, so it ranks high. */
-function rankOf({ verdict, tells }: CheckedTest): number {
+export function rankOf({ verdict, tells }: CheckedTest): number {
   const ranks = tells.map(({ kind, pinnedElsewhere }) => {
     if (kind === 'mirror') return pinnedElsewhere ? 6 : 1;
     return kind === 'implementation-name' ? 5 : 3;
@@ -27,7 +27,7 @@ function rankOf({ verdict, tells }: CheckedTest): number {
 }
 
 /** Tests that share a deaf fake would all repeat it, so only the first does. */
-function withoutRepeats(tests: CheckedTest[]): CheckedTest[] {
+export function withoutRepeats(tests: CheckedTest[]): CheckedTest[] {
   const told = new Set<string>();
   const isNew = ({ kind, message }: Tell) => kind !== 'deaf-fake' || (!told.has(message) && told.add(message));
   return tests.map((test) => ({ ...test, tells: test.tells.filter(isNew) }));

@@ -4,6 +4,8 @@ import type { Notice } from '../model/result.ts';
 import type { Diff } from './diff.ts';
 import type { TestName } from './summary.ts';
 
+export { count, percent } from './figures.ts';
+
 export type Colours = ReturnType<typeof pc.createColors>;
 
 /** What the reader's terminal can show. */
@@ -35,15 +37,6 @@ export function messageLines(message: string): string[] {
 
 export function clip(text: string, width: number): string {
   return text.length <= width ? text : `${text.slice(0, width - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-/** Rounded down, so that a score never seems to meet a threshold that it misses. */
-export function percent(score: number | null): string {
-  return score === null ? '-' : `${(Math.floor(score * 10 + 1e-9) / 10).toFixed(1)}%`;
 }
 
 export function duration(milliseconds: number): string {

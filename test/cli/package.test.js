@@ -28,6 +28,7 @@ test('installed from npm pack, the command and the library run in a project outs
   });
   await outputOf(folder, 'npm', 'install', '--save-dev', '--prefer-offline', '--no-audit', '--no-fund', tarball);
   expect(await outputOf(folder, 'npx', '--no', 'redcheck')).toContain('1 killed, 1 survived');
+  expect(await outputOf(folder, 'npx', '--no', 'redcheck', 'report')).toContain('Wrote .redcheck/report.html');
   expect(fs.readdirSync(path.join(folder, 'node_modules/redcheck'))).toContain('config.schema.json');
   expect(await outputOf(folder, 'npx', '--no', 'redcheck', 'demo')).toMatch(/BLOCKED[^]*READY/);
 

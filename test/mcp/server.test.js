@@ -31,7 +31,8 @@ test("the SDK's client can call each of the library's operations", async () => {
     verdict: 'FAIL',
     findings: [{ kind: 'survivor', file: 'src/age.js', line: 1 }],
   });
-  expect(await text('report')).toContain('## redcheck audit: FAIL');
+  expect(await text('report', { format: 'markdown' })).toContain('## redcheck audit: FAIL');
+  expect(await text('report')).toMatch(/^Wrote \.redcheck\/report\.html\n\nrun \(missing\)/);
   const [, id] = /\[(\w+)\]/.exec(await text('run', { paths: ['age.js'], cwd: path.join(folder, 'src') }));
   expect(await text('explain', { id })).toContain('age > 21');
   expect(await text('tests', { titles: ['adults'] })).toContain('is proven');

@@ -23,7 +23,7 @@ import { listFiles } from '../sources/listing.ts';
 import { version } from '../version.ts';
 import type { Books } from './books.ts';
 
-const RECEIPTS_FOLDER = 'redcheck-receipts';
+export const RECEIPTS_FOLDER = 'redcheck-receipts';
 
 /** Left out where a result's inputs are unknown. A rule's own words count in any case. */
 const NO_INPUT = new RegExp(`\\.md$|(?:^|/)(?:${RECEIPTS_FOLDER}/|requirements\\.ya?ml$)`, 'i');

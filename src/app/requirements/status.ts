@@ -3,7 +3,7 @@ import { independenceOf, type Independence } from '../cases/independence.ts';
 import { loadConfig } from '../config/load.ts';
 import { enter } from '../languages.ts';
 import type { ProjectOptions } from '../open.ts';
-import { openBooks } from './books.ts';
+import { openBooks, type Books } from './books.ts';
 import { placesOf } from './places.ts';
 import { readReceipts, type Recorded } from './receipts.ts';
 
@@ -23,7 +23,10 @@ export async function status({ cwd }: Pick<ProjectOptions, 'cwd'> = {}): Promise
     ...judgement,
     independentCases: independenceOf(place.folder, judgement),
   }));
+  return { requirements, drift: driftIn(books, recorded) };
+}
+
+export function driftIn(books: Books, recorded: Recorded[]): Drift[] | undefined {
   const receipts = recorded.flatMap(({ receipt }) => receipt ?? []);
-  if (receipts.length === 0) return { requirements };
-  return { requirements, drift: driftOf(placesOf(books), receipts) };
+  return receipts.length === 0 ? undefined : driftOf(placesOf(books), receipts);
 }

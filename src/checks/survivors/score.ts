@@ -26,7 +26,7 @@ const COLUMN: Record<Status, Exclude<keyof Tally, 'score'>> = {
 export const isDetected = ({ status }: Judged) => status === 'Killed' || status === 'Timeout';
 export const isSurvivor = ({ status }: Judged) => status === 'Survived' || status === 'NoCoverage';
 
-export function tally(mutants: readonly Judged[]): Tally {
+export function tally(mutants: readonly Pick<Judged, 'status'>[]): Tally {
   const counts = { killed: 0, timedOut: 0, survived: 0, unreached: 0, rejected: 0, unjudged: 0, setAside: 0 };
   for (const { status } of mutants) counts[COLUMN[status]] += 1;
   const detected = counts.killed + counts.timedOut;

@@ -138,7 +138,7 @@ export function testsBulletin(summary: TestsResult & { verdict: Outcome; obstacl
 }
 
 /** The line that contradicts the rule, or else the one that can break unnoticed, or else a test of the rule. */
-function placeOf({ limits, controls, tests }: Judgement): Place | undefined {
+export function placeOf({ limits, controls, tests }: Judgement): Place | undefined {
   const control = controls.find(({ outcome }) => outcome !== 'caught');
   const contradiction = limits.find(({ outcome }) => outcome === 'contradicted')?.comparison;
   return contradiction ?? (control && { file: control.file, line: control.edit?.line }) ?? tests[0];
