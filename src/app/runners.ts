@@ -9,5 +9,11 @@ export const NATIVE_RUNNERS: Record<RunnerName, (invocation: Invocation) => Prom
   jest: async (invocation) => (await import('../runners/jest/runner.ts')).jest(invocation),
   mocha: async (invocation) => (await import('../runners/mocha/runner.ts')).mocha(invocation),
   'node-test': async (invocation) => (await import('../runners/node-test/runner.ts')).nodeTest(invocation),
-  'go-test': async () => command('go test ./...', ''),
+  'go-test': async (invocation) => {
+    const [{ goTest }, { markTests }] = await Promise.all([
+      import('../runners/go-test/runner.ts'),
+      import('../languages/go/test-marks.ts'),
+    ]);
+    return goTest(invocation, markTests);
+  },
 };

@@ -97,7 +97,7 @@ async function inFull(hearing: Case): Promise<Result> {
     suite.tests.get(test)?.standsAlone !== false
   ) {
     const single = await trial(hearing, [test], { alone });
-    if (sameFailure(result, single) && single.failures[0]!.message === message) return result;
+    if (sameFailure(result, single) && (single.pristine || single.failures[0]!.message === message)) return result;
   }
   if (sameFailure(result, await trial(hearing, undefined, { alone }))) return result;
   if (!alone) await hearing.controls.investigate(suite);

@@ -91,10 +91,11 @@ export class Station {
     if (cold) await worker.stop();
     else if (observation.spoiled) await this.#retire(key);
     const { effects, written } = observation;
-    const lostFolder = effects.includes('process') ? this.#copy.repair() : false;
+    const isUnwatched = effects.includes('process') || (effects.includes('files') && !written);
+    const lostFolder = isUnwatched && this.#copy.repair();
     if ((written && this.#copy.repair(written)) || lostFolder) await this.retire();
     if (!passed(observation)) this.#lab.scratch.requireRoom();
-    return Object.assign(observation, { worker, pristine });
+    return Object.assign(observation, { worker, pristine: pristine || observation.fresh === true });
   }
 }
 

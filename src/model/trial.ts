@@ -118,8 +118,10 @@ export interface Observation {
   milliseconds: number;
   effort: Effort;
   effects: Effect[];
-  /** Absolute paths that the worker itself wrote to or removed. Processes that it started may have written more. */
+  /** Absolute paths that the worker itself wrote to or removed. Without them, `files` means any. */
   written?: string[];
+  /** The trial had a process of its own, so no earlier one can have left anything in it. */
+  fresh?: boolean;
   /** The worker could not be put back as it was, and must be replaced. */
   spoiled?: boolean;
   recording?: Recording;

@@ -1,0 +1,180 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isInside, relativePath } from '../../host/paths.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Invocation, Lane } from '../../model/runner.ts';
+import type { Effect, Inputs, Unit } from '../../model/trial.ts';
+import type { Flags } from './flags.ts';
+import { runGo } from './tool.ts';
+
+/** What `go list` says of a package. */
+interface Listed {
+  ImportPath: string;
+  Dir: string;
+  Root?: string;
+  Standard?: boolean;
+  DepOnly?: boolean;
+  ForTest?: string;
+  Module?: { Path: string; Dir?: string; GoVersion?: string };
+  GoFiles?: string[];
+  CgoFiles?: string[];
+  TestGoFiles?: string[];
+  XTestGoFiles?: string[];
+  EmbedFiles?: string[];
+  Deps?: string[];
+}
+const FIELDS =
+  'ImportPath,Dir,Root,Standard,DepOnly,ForTest,Module,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,EmbedFiles,Deps';
+
+/** Folders and files are relative to the root of a copy, so that one listing serves every lane. */
+export interface Module {
+  path: string;
+  folder: string;
+  hasGenerics: boolean;
+  /** Its sources and tests. */
+  files: Set<string>;
+}
+
+export interface TestedPackage extends Unit {
+  folder: string;
+  effects: Effect[];
+  inputs: Inputs;
+  /** Where each function of the test files is declared. */
+  places: Map<string, { file: string; line: number }>;
+}
+
+export interface Listing {
+  modules: Module[];
+  sources: Set<string>;
+  tested: TestedPackage[];
+  /** The import paths of the packages that have no tests. They are only compiled. */
+  untested: string[];
+  /** C is linked in for the standard library alone, and keeps Go from seeing the deadlocks that the code could have. */
+  hidesDeadlocks: boolean;
+  toolsFolder: string;
+}
+
+const STARTS_PROGRAMS = /\bexec\.Command|\.StartProcess\(|\bsyscall\.\w*Exec\(/;
+const USES_NETWORK =
+  /\bnet\.(Listen|Dial)|ListenAndServe|httptest\.New\w*Server|\bhttp\.(Get|Post\w*|Head|Client|DefaultClient)\b|"\/tmp\b|^import "C"/m;
+const USES_FIXED_PORT = /(Listen\w*\(|Addr:).*:\d{4,5}"/;
+const WRITES =
+  /\b(os|ioutil|syscall|unix)\.(Create|Write|OpenFile|OpenRoot|Remove|Rename|Mkdir|Ch[mot]|Symlink|Link|Truncate|Temp|CopyFS|Unlink)/;
+const READS =
+  /\b(os|ioutil|syscall|filepath)\.(Open|Read|L?[sS]tat|Glob|Walk|DirFS|Eval)|\.(ParseFiles?|ParseGlob|ParseDir|ServeFile|Dir|OpenReader|LoadX509KeyPair)\(|\bf\.Fuzz\(/;
+/** Libraries for tests that leave the disk alone. Any other may not. */
+const INERT = /^(github\.com\/(stretchr|davecgh|pmezard|google\/go-cmp|matryer\/is)|gopkg\.in\/yaml|go\.yaml\.in)\b/;
+
+function placesIn(files: string[], read: (file: string) => string): TestedPackage['places'] {
+  return new Map(
+    files.flatMap((file) =>
+      read(file)
+        .split('\n')
+        .flatMap(
+          (code, index) =>
+            /^func (\S+?)\(/
+              .exec(code)
+              ?.slice(1)
+              .map((name) => [name, { file, line: index + 1 }] as const) ?? [],
+        ),
+    ),
+  );
+}
+
+/** A test binary cannot be watched, so what it may touch is read off the code that is linked into it. */
+function conductOf(texts: string[], libraries: Listed[]) {
+  const does = (sign: RegExp) => texts.some((text) => sign.test(text));
+  const mayUseDisk = libraries.some(({ ImportPath, Deps }) => !INERT.test(ImportPath) && Deps?.includes('os'));
+  const startsPrograms = does(STARTS_PROGRAMS);
+  const isOpen = startsPrograms || does(USES_NETWORK);
+  // Maps and goroutines take their turns by chance.
+  const effects: Effect[] = ['chance'];
+  if (isOpen) effects.push('process');
+  if (mayUseDisk || does(WRITES)) effects.push('files');
+  if (does(USES_FIXED_PORT)) effects.push('shared');
+  return { effects, startsPrograms, mayRead: isOpen || mayUseDisk || does(READS) };
+}
+
+async function list(lane: Lane, invocation: Invocation, { build, packages }: Flags): Promise<Listed[]> {
+  const { ok, stdout, stderr } = await runGo(lane, invocation, [
+    'list',
+    '-e',
+    '-test',
+    '-deps',
+    `-json=${FIELDS}`,
+    ...build,
+    ...packages,
+  ]);
+  if (ok) return JSON.parse(`[${stdout.replaceAll(/^\}\r?\n(?=\{)/gm, '},')}]`) as Listed[];
+  throw new Problem(
+    'unjudged',
+    `Go cannot list the packages of ${invocation.folder || 'the module'}:\n${stderr.replaceAll(lane.root, lane.original).trim()}`,
+    'Make `go test ./...` start, with Go 1.21 or later.',
+  );
+}
+
+export async function listPackages(lane: Lane, invocation: Invocation, flags: Flags): Promise<Listing> {
+  const all = await list(lane, invocation, flags);
+  const byPath = new Map(all.map((listed) => [listed.ImportPath, listed]));
+  // A vendored package has a module, but the module has no folder.
+  const isOwn = ({ Module }: Listed) => Module?.Dir !== undefined && isInside(lane.root, Module.Dir);
+  const inCopy = ({ Dir }: Listed, ...lists: (string[] | undefined)[]) =>
+    lists.flatMap((names) => names ?? []).map((name) => relativePath(lane.root, path.join(Dir, name)));
+  const sourcesOf = (listed: Listed) =>
+    inCopy(listed, listed.GoFiles, listed.CgoFiles).filter((file) => !file.endsWith('_test.go'));
+  const testsOf = (listed: Listed) => (listed.DepOnly ? [] : inCopy(listed, listed.TestGoFiles, listed.XTestGoFiles));
+  const texts = new Map<string, string>();
+  const read = (file: string) =>
+    texts.get(file) ?? texts.set(file, fs.readFileSync(path.join(lane.root, file), 'utf8')).get(file)!;
+
+  const isTestMain = ({ ImportPath, Dir }: Listed) =>
+    ImportPath.endsWith('.test') && byPath.get(ImportPath.slice(0, -5))?.Dir === Dir;
+  const own = all.filter((listed) => isOwn(listed) && !listed.ForTest && !isTestMain(listed));
+  const modules = new Map<string, Module>();
+  for (const listed of own) {
+    const { Path, Dir, GoVersion = '1.16' } = listed.Module!;
+    const hasGenerics = Number.parseInt(GoVersion.slice(2)) >= 18;
+    if (!modules.has(Path))
+      modules.set(Path, { path: Path, folder: relativePath(lane.root, Dir!), hasGenerics, files: new Set() });
+    for (const file of [...sourcesOf(listed), ...testsOf(listed)]) modules.get(Path)!.files.add(file);
+  }
+
+  function testedOf(listed: Listed): TestedPackage {
+    const linked = (byPath.get(`${listed.ImportPath}.test`)?.Deps ?? []).flatMap((name) => byPath.get(name) ?? []);
+    const near = [listed, ...linked.filter(isOwn)];
+    const [files, sources] = [testsOf(listed), new Set(near.flatMap(sourcesOf))];
+    const libraries = linked.filter((other) => !other.Standard && !isOwn(other));
+    const { effects, startsPrograms, mayRead } = conductOf([...files, ...sources].map(read), libraries);
+    const around = near.flatMap((other) => [
+      ...inCopy(other, ['.'], other.EmbedFiles),
+      relativePath(lane.root, path.join(other.Module!.Dir!, 'go.mod')),
+    ]);
+    const isVendored = libraries.some(({ Dir }) => isInside(lane.root, Dir));
+    return {
+      id: listed.ImportPath,
+      files,
+      group: '',
+      sources: startsPrograms ? undefined : sources,
+      folder: relativePath(lane.root, listed.Dir),
+      effects,
+      inputs: mayRead || isVendored || near.some(({ EmbedFiles }) => EmbedFiles) ? 'all' : [...sources, ...around],
+      places: placesIn(files, read),
+    };
+  }
+
+  const sources = new Set(own.flatMap(sourcesOf));
+  const usesC = all.filter(({ CgoFiles }) => CgoFiles).map(({ ImportPath }) => ImportPath);
+  return {
+    modules: [...modules.values()],
+    sources,
+    tested: own.filter((listed) => testsOf(listed).length > 0).map(testedOf),
+    untested: own
+      .filter((listed) => !listed.DepOnly && testsOf(listed).length === 0)
+      .map(({ ImportPath }) => ImportPath),
+    hidesDeadlocks:
+      usesC.length > 0 &&
+      usesC.every((name) => /^(net|os\/user|runtime\/cgo)$/.test(name)) &&
+      [...sources].some((file) => /\bchan\b|\bsync\.(?!Once|Pool)/.test(read(file))),
+    toolsFolder: path.join(all.find(({ Standard }) => Standard)?.Root ?? '', 'bin'),
+  };
+}

@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Started } from '../../host/process.ts';
+import { searchVariable } from '../../host/scratch.ts';
+import type { Invocation, Lane, Runner, Session, SessionOptions, Worker } from '../../model/runner.ts';
+import { cutShort } from '../../model/trial.ts';
+import { Builder } from './build.ts';
+import { readFlags } from './flags.ts';
+import { listPackages, type Listing } from './packages.ts';
+import { runTrial, type Knowledge } from './trial.ts';
+
+/** A binary in the lane's own folder, where a program with an emptied environment can still find its trial. */
+function inLane(binary: string, lane: Lane): string {
+  const own = path.join(lane.folder, binary.slice(lane.folder.length));
+  if (fs.existsSync(own)) return own;
+  fs.mkdirSync(path.dirname(own), { recursive: true });
+  fs.linkSync(binary, own);
+  return own;
+}
+
+/** `markTests` rewrites a test file so that its tests make themselves known to the runtime. */
+export function goTest(invocation: Invocation, markTests: (text: string, file: string) => string): Runner {
+  const flags = readFlags(invocation.args);
+  const knowledge = new Map<string, Knowledge>();
+  let listed: Promise<Listing> | undefined;
+
+  async function open({ lane: home, instrumented }: SessionOptions): Promise<Session> {
+    const listing = await (listed ??= listPackages(home, invocation, flags));
+    const { tested, untested, sources, toolsFolder } = listing;
+    const builder = new Builder(home, invocation, listing, flags, instrumented);
+    const units = new Map(tested.map((unit) => [unit.id, unit]));
+    const testFiles = new Set(tested.flatMap(({ files }) => files));
+
+    function startWorker({ lane }: { lane: Lane }): Worker {
+      const search = searchVariable(lane.env);
+      const env = { ...lane.env, ...invocation.env, [search]: `${toolsFolder}${path.delimiter}${lane.env[search]}` };
+      let started: Started | undefined;
+      return {
+        async run(trial, limit) {
+          const unit = units.get(trial.unit)!;
+          // A package that fails to build with no mutant on is no reason to set the others aside.
+          if (!instrumented && !builder.binaryOf(unit)) await builder.build([unit], trial.usual ? untested : [], true);
+          const binary = builder.binaryOf(unit);
+          if (!binary) return cutShort('unbuildable', 0, [{ kind: 'crash', message: builder.errorOf(unit) }]);
+          if (!knowledge.has(unit.id)) knowledge.set(unit.id, { names: new Set(), fatal: new Map() });
+          const stage = {
+            lane,
+            unit,
+            binary: inLane(binary, lane),
+            flags: flags.test,
+            env,
+            knowledge: knowledge.get(unit.id)!,
+          };
+          try {
+            return await runTrial(trial, limit, { ...stage, onStart: (next) => (started = next) });
+          } finally {
+            started = undefined;
+          }
+        },
+        stop: async () => started?.stop(),
+      };
+    }
+
+    return {
+      units: tested,
+      supportFiles: [],
+      sources,
+      compile() {
+        builder.linkRuntime((text, file) =>
+          testFiles.has(file) && !text.includes('__rcTest') ? markTests(text, file) : text,
+        );
+        return builder.build(tested, untested, false);
+      },
+      startWorker,
+      close: async () => {},
+    };
+  }
+
+  return { name: 'go test', folder: invocation.folder, open };
+}
