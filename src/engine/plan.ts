@@ -13,12 +13,12 @@ export interface Mutations {
   skipped: Skipped[];
 }
 
-export function mutateAll(targets: Target[], typeChecked: boolean): Mutations {
+export function mutateAll(targets: Target[], typeChecked: boolean, warningsAreErrors = false): Mutations {
   const all: Mutations = { files: [], mutants: [], skipped: [] };
   let firstNumber = 0;
   for (const target of targets) {
     const { wanted, probing } = target;
-    const mutated = target.language.mutate(target, { wanted, probing, firstNumber, typeChecked });
+    const mutated = target.language.mutate(target, { wanted, probing, firstNumber, typeChecked, warningsAreErrors });
     if ('reason' in mutated) all.skipped.push(mutated);
     else if (mutated.mutants.length > 0) {
       all.files.push({ target, instrumented: mutated.instrumented, amend: mutated.amend, firstNumber });

@@ -65,7 +65,8 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
   const targets = job
     .targets(new Set(testFiles.map((file) => lab.inProject(file))))
     .filter((target) => sessions.some((session) => builds(session, target, lab)));
-  const mutations = mutateAll(targets, build !== undefined);
+  const isStrict = sessions.some(({ warningsAreErrors }) => warningsAreErrors);
+  const mutations = mutateAll(targets, build !== undefined, isStrict);
   const { files } = mutations;
   if (files.length === 0 && !job.choose)
     return {

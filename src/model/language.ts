@@ -19,6 +19,8 @@ export interface MutateOptions {
   firstNumber: number;
   /** The instrumented text will pass through a compiler that checks types. */
   typeChecked?: boolean;
+  /** The project's compiler rejects code that it would otherwise warn about. */
+  warningsAreErrors?: boolean;
   probing?: Probing;
 }
 

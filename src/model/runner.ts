@@ -68,6 +68,8 @@ export interface Session {
   hasGlobalSetup?: boolean;
   /** What the user should know about how the tests are run. */
   notices?: Notice[];
+  /** The project's compiler rejects code that it would otherwise warn about. */
+  warningsAreErrors?: boolean;
   /** The project's test command fails on type errors. */
   checksTypes?: boolean;
   /** Where it `checksTypes`: the checks that the units which have run would have met, with the paths of this lane. */

@@ -15,7 +15,7 @@ export interface Mirror {
   mutant: Mutant;
 }
 
-const LITERALS = new Set(['NumberLiteral', 'StringLiteral']);
+const LITERALS = new Set(['NumberLiteral', 'StringLiteral', 'StringConstant']);
 /** A table may hold thousands of literals. */
 const MOST_TRIED = 40;
 const ASSIGNED = /([\p{L}_$][\p{L}\d_$]*)\s*(?::[^=]+)?=[^=>]/u;
@@ -31,7 +31,7 @@ function isExcused(operand: Operand, mutant: Mutant, name: string, dossier: Doss
   if (operand.computed) return false;
   // One of a set of names is an enum member, however the set is declared.
   const literal = catalogue.source(mutant.file).text.slice(mutant.start, mutant.end);
-  const isWord = mutant.family === 'StringLiteral' && !/\s/.test(literal);
+  const isWord = mutant.family !== 'NumberLiteral' && !/\s/.test(literal);
   if (isWord && /=[^'"`]*[{[]/.test(catalogue.statementOf(mutant))) return true;
   // Only another module uses the constant, so the test checks that it is passed on.
   return !catalogue

@@ -27,23 +27,31 @@ interface Rule extends Span {
 }
 
 const REDCHECK = /^[\s*]*redcheck-ignore(?![\w-])\s*:?([^]*)/;
-const STRYKER = /^[\s*]*Stryker (disable|restore)( next-line| once)? ([a-zA-Z, ]+)(?::([^]*))?/;
+const STRYKER = /^[\s*]*Stryker (disable|restore)( next-line| once)? ([a-zA-Z, ]+)(?::([^]*))?/i;
 const NO_REASON = 'ignored by a comment';
 
-function redcheckSpan(comment: Comment, { text, standsAlone, codeAfter, endOfCodeAt }: Commented): Span {
-  if (!standsAlone(comment)) return lineAround(text, comment.start);
+function nextCode(comment: Comment, { text, codeAfter, endOfCodeAt }: Commented): Span {
   const start = codeAfter(comment);
   return { start, end: Math.max(endOfCodeAt(start) ?? start, lineAround(text, start).end) };
+}
+
+function redcheckSpan(comment: Comment, tree: Commented): Span {
+  return tree.standsAlone(comment) ? nextCode(comment, tree) : lineAround(tree.text, comment.start);
+}
+
+function strykerSpan(comment: Comment, extent: string | undefined, tree: Commented): Span {
+  if (extent === 'once') return nextCode(comment, tree);
+  return extent ? lineAround(tree.text, tree.codeAfter(comment)) : { start: comment.end, end: tree.end };
 }
 
 function ruleOf(comment: Comment, tree: Commented): Rule[] {
   const own = REDCHECK.exec(comment.value);
   if (own) return [{ ...redcheckSpan(comment, tree), families: ['all'], reason: own[1]!.trim() || NO_REASON }];
-  const [, verb, nextLine, names, reason] = STRYKER.exec(comment.value) ?? [];
+  const [, verb, extent, names, reason] = STRYKER.exec(comment.value) ?? [];
   if (!names) return [];
-  const span = nextLine ? lineAround(tree.text, tree.codeAfter(comment)) : { start: comment.end, end: tree.end };
+  const span = strykerSpan(comment, extent?.trim().toLowerCase(), tree);
   const families = names.split(',').map((name) => name.trim().toLowerCase());
-  return [{ ...span, families, reason: verb === 'disable' ? reason?.trim() || NO_REASON : undefined }];
+  return [{ ...span, families, reason: verb!.toLowerCase() === 'disable' ? reason?.trim() || NO_REASON : undefined }];
 }
 
 /** The comments that set mutants aside, each with what it covers until another restores all of that. */
@@ -66,14 +74,21 @@ export function ignoreComments(tree: Commented): IgnoreComment[] {
   });
 }
 
+interface Named {
+  span: Span;
+  family: string;
+  /** What the language's own Stryker calls the family. */
+  alias?: string | undefined;
+}
+
 /** Makes a function that gives the reason for which a comment sets a mutant aside. The last comment that applies decides. */
-export function commentedReasons(tree: Commented): (change: { span: Span; family: string }) => string | undefined {
+export function commentedReasons(tree: Commented): (change: Named) => string | undefined {
   const rules = tree.comments.flatMap((comment) => ruleOf(comment, tree));
-  return ({ span: { start }, family }) =>
+  return ({ span: { start }, family, alias = family }) =>
     rules.findLast(
       (rule) =>
         rule.start <= start &&
         start < rule.end &&
-        (rule.families.includes('all') || rule.families.includes(family.toLowerCase())),
+        ['all', family, alias].some((name) => rule.families.includes(name.toLowerCase())),
     )?.reason;
 }

@@ -22,7 +22,7 @@ export function treeToMutate({ file, text }: Source, parse: (text: string) => Tr
 }
 
 /** Makes mutants of the proposals that are wanted and change something new, in source order. */
-export function adopt<Proposal extends { draft: Draft }>(
+export function adopt<Proposal extends { draft: Draft; alias?: string | undefined }>(
   file: string,
   tree: Tree,
   proposals: Proposal[],
@@ -45,7 +45,7 @@ export function adopt<Proposal extends { draft: Draft }>(
     const change = `${start} ${end} ${replacement}`;
     if (!wanted(family, draft) || made.has(change) || replacement === tree.text.slice(start, end)) return [];
     made.add(change);
-    const reason = commentedReason({ span: draft, family });
+    const reason = commentedReason({ span: draft, family, alias: proposal.alias });
     if (reason !== undefined) mutant.setAside = reason;
     return [{ ...proposal, mutant }];
   });

@@ -6,7 +6,7 @@ import { Precedence } from '../splice.ts';
 import { bare, dottedName, isFunction, keyName, nextToken, type NodeOf } from '../syntax.ts';
 import { quoted } from '../../common/text.ts';
 import { replaced, type Candidate } from './candidate.ts';
-import { changedPatterns } from './regex.ts';
+import { changedPatterns } from '../../common/regex.ts';
 
 /** StrykerJS's fillers, so that reports of the two tools can be compared line by line. */
 export const FILLER = { text: 'Stryker was here!', element: '"Stryker was here"' };

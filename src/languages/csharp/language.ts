@@ -1,0 +1,48 @@
+import type { Language, Mutated, MutateOptions, Skipped } from '../../model/language.ts';
+import type { Source } from '../../model/mutant.ts';
+import { adopt, treeToMutate } from '../common/proposals.ts';
+import { instrument } from './instrument/instrument.ts';
+import { OWN_FAMILIES, STRYKER_FAMILIES } from './mutators/change.ts';
+import { mutableNodes, propose } from './mutators/propose.ts';
+import { noiseOf } from './noise.ts';
+import { parse } from './parse.ts';
+import { orderSensitivity } from './shared-state.ts';
+import { statementOf, symbolOf } from './syntax.ts';
+
+const GENERATED_NAME = /\.(?:g|g\.i|designer|generated|AssemblyInfo)\.cs$|(?:^|\/)obj\//i;
+const STRYKER_NAMES: Partial<Record<string, string | undefined>> = { ...STRYKER_FAMILIES, ...OWN_FAMILIES };
+
+function mutate(source: Source, options: MutateOptions): Mutated | Skipped {
+  const { file } = source;
+  if (GENERATED_NAME.test(file)) return { file, reason: 'its name marks it as generated' };
+  const tree = treeToMutate(source, parse);
+  if ('reason' in tree) return tree;
+  if (tree.nodes.some(({ type }) => type === 'preproc_line'))
+    return { file, reason: 'its `#line` marks it as generated' };
+  const code = mutableNodes(tree);
+  const isOrderSensitive = orderSensitivity(tree);
+  const proposals = propose(tree, code).map((change) => {
+    const { node, family, description, replacement } = change;
+    const draft = {
+      start: node.start,
+      end: node.end,
+      replacement,
+      family,
+      description,
+      symbol: symbolOf(tree, node),
+      statement: statementOf(node),
+      ...noiseOf(tree, change),
+      ...(isOrderSensitive(node) && { orderSensitive: true }),
+    };
+    return { change, draft, alias: STRYKER_NAMES[family] };
+  });
+  const adopted = adopt(file, tree, proposals, options);
+  return { mutants: adopted.map(({ mutant }) => mutant), ...instrument(tree, code, adopted, options) };
+}
+
+export const csharp: Language = {
+  extensions: { cs: 'csharp' },
+  compiled: true,
+  families: { stryker: Object.keys(STRYKER_FAMILIES), own: Object.keys(OWN_FAMILIES) },
+  mutate,
+};
