@@ -36,6 +36,8 @@ export interface Assertion extends Span {
   operands: Operand[];
   /** The last text that is written out in it, which may be what it says is absent. */
   literal?: string;
+  /** It says exactly how many assertions are to run. */
+  counts?: boolean;
   /** Where it stands, if not in plain test code. */
   within?: 'catch' | 'set-up' | 'tear-down';
   /** Its outcome comes later, and the test waits for it or does not. */

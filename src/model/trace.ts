@@ -1,3 +1,5 @@
+import type { Failure } from './trial.ts';
+
 /** A value, cut to a size that can be sent between processes. */
 export interface Sketch {
   kind: 'nothing' | 'boolean' | 'number' | 'text' | 'date' | 'list' | 'record' | 'instance' | 'element' | 'function';
@@ -22,6 +24,8 @@ export interface Trace {
   sightings: Sighting[];
   /** The arguments that the project's code passed to a fake, each as its file, a colon and its offset. */
   faked: string[];
+  /** The last error that a handler caught only to fail the test, and how many sightings had come before. */
+  caught?: { failure: Failure; after: number };
   /** Another test ran at the same time, so each may have been given the other's sightings. */
   overlapped?: boolean;
 }

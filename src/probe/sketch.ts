@@ -45,6 +45,9 @@ function outline(value: unknown): Sketch & { contents?: [string, unknown][] } {
   }
   if (isElement(value)) return { kind: 'element', value: '' };
   const contents = fieldsOf(value, MOST.values);
+  // An object that inherits from a bare one is no literal, though it has no class to name either.
+  const isBare = getPrototypeOf(value) !== null && !('constructor' in value);
+  if (isBare) return { kind: 'instance', value: 'no class', contents };
   if (isPlain(value)) return { kind: 'record', value: '', contents };
   if (isNativeError(value)) contents.push(['message', value.message]);
   return { kind: 'instance', value: String(getPrototypeOf(value).constructor?.name), contents };

@@ -1,6 +1,7 @@
 import { types } from 'node:util';
 import type { Nudge, Sighting, Sketch, Trace } from '../model/trace.ts';
 import type { Position, Trial } from '../model/trial.ts';
+import { describeFailure } from './failures.ts';
 import { nearMiss, withAdded } from './near-miss.ts';
 import { sketch } from './sketch.ts';
 
@@ -20,6 +21,7 @@ class Notes {
   readonly sightings: Sighting[] = [];
   readonly faked = new Set<string>();
   overlapped?: boolean;
+  caught: Trace['caught'];
   readonly #nudge: Nudge | undefined;
   readonly #latest = new Map<number, Sighting>();
   /** Operands that were evaluated ahead of their assertion, in a declaration. */
@@ -91,9 +93,9 @@ export class Witness {
   /** For each test that started. */
   traces(): Record<Position, Trace> {
     return Object.fromEntries(
-      Array.from(this.#notes, ([position, { sightings, faked, overlapped }]) => [
+      Array.from(this.#notes, ([position, { sightings, faked, overlapped, caught }]) => [
         position,
-        { sightings, faked: [...faked], overlapped },
+        { sightings, faked: [...faked], overlapped, caught },
       ]),
     );
   }
@@ -121,6 +123,16 @@ export class Witness {
   raise<Thrown>(assertion: number, error: Thrown): Thrown {
     this.#current?.raise(assertion);
     return error;
+  }
+
+  caught(error: unknown): void {
+    const notes = this.#current;
+    if (notes) notes.caught = { failure: describeFailure(error), after: notes.sightings.length };
+  }
+
+  /** For the handler of a promise's rejection. */
+  catching(handler: (error: unknown) => unknown): typeof handler {
+    return (error) => (this.caught(error), handler(error));
   }
 
   /** What a function returns instead of its answer. */

@@ -90,7 +90,7 @@ function byAssertion(failure: Failure, assertion: Assertion, sighting: Sighting,
   const { form, operands, within } = assertion;
   if (form === 'no-throw') {
     // Code that returns nothing and throws on purpose gives its answer by throwing.
-    const isRefusal = usual?.values[0]?.value === 'undefined' && !ACCIDENT.test(failure.message);
+    const isRefusal = usual?.values[sighting.values.length]?.value === 'undefined' && !ACCIDENT.test(failure.message);
     return isRefusal ? { kind: 'sharp', assertion } : CRASH;
   }
   if (form === 'objection' ? usual?.state === 'raised' : sighting.state === 'raised') return CRASH;
@@ -125,6 +125,12 @@ export function objectionIn(
   if (!sighting) return failure.kind === 'assertion' ? { kind: 'sharp' } : CRASH;
   const assertion = own(sighting.assertion);
   if (!assertion || assertion.within === 'set-up') return CRASH;
+  const { caught } = trace;
+  if (caught && assertion.within === 'catch' && assertion.form === 'objection' && !counterpart(sighting, usual)) {
+    // The handler only passes on what went wrong before it.
+    const before = { ...trace, sightings: trace.sightings.slice(0, caught.after), caught: undefined };
+    return objectionIn(caught.failure, before, usual, own);
+  }
   const objection = byAssertion(failure, assertion, sighting, counterpart(sighting, usual));
   return assertion.within === 'tear-down' && objection.kind !== 'crash' ? { kind: 'borrowed', assertion } : objection;
 }

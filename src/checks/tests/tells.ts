@@ -23,7 +23,9 @@ export function noAssertion(dossier: Dossier): Tell[] {
 export function unrunAssertions(dossier: Dossier, everRun: ReadonlySet<Assertion>): Tell[] {
   const meant = writtenIn(dossier).filter(({ form, operands }) => form !== 'objection' && operands.length > 0);
   const dropped = meant.find(({ later }) => later === 'dropped');
-  const unreached = meant.find((assertion) => !everRun.has(assertion));
+  // Where the assertions are counted, one that does not run is a tripwire: the test would fail if it did.
+  const isCounted = dossier.proof && dossier.ran.some(({ counts }) => counts);
+  const unreached = isCounted ? undefined : meant.find((assertion) => !everRun.has(assertion));
   const kind = 'unrun-assertion';
   if (unreached) {
     const message = `The assertion on line ${unreached.line} is not reached before the test ends.`;
@@ -55,7 +57,7 @@ export function selfMock(dossier: Dossier, fakes: ReadonlySet<string>, catalogue
 
 /** `privateNames` gives those of one source. */
 export function implementationName(
-  { place, sites, code, known }: Dossier,
+  { place, sites, code, known, ran }: Dossier,
   catalogue: Catalogue,
   privateNames: (file: string) => string[],
 ): Tell[] {
@@ -63,7 +65,8 @@ export function implementationName(
   // A title that is made from a table quotes its data, which may well be code.
   if (known.test.state === 'skipped' || !code?.blocks.some((block) => block.title === title)) return [];
   const operations = [...title.matchAll(OPERATOR)];
-  const isUsed = (word: string) => [...code.names].some((name) => name.toLowerCase().includes(word.toLowerCase()));
+  const used = [...code.names, ...ran.map(({ text }) => text)];
+  const isUsed = (word: string) => used.some((name) => name.toLowerCase().includes(word.toLowerCase()));
   const words = (title.match(CODE_WORD) ?? []).filter((word) => !isUsed(word));
   const builtIn = /\bMath\.\w+/.exec(title)?.[0];
   const isSuspect = operations.length + words.length > 0 || builtIn !== undefined;

@@ -5,7 +5,7 @@ import { bare } from '../syntax.ts';
 import type { Origins } from './origins.ts';
 
 /** An assertion as it is written, in any library. */
-export interface Chain extends Pick<Assertion, 'form'> {
+export interface Chain extends Pick<Assertion, 'form' | 'counts'> {
   /** What it is about, then what that is compared with. */
   values: Node[];
   /** It is about what the first value resolves with, or about its rejection. */
@@ -83,7 +83,8 @@ export function chainAt(path: Path, origins: Origins): Chain | undefined {
   const last = links.at(-1)!;
   const query = last.args && QUERY.exec(last.name);
   if (query) return { form: 'query', values: [], waits: query[1] === 'find' ? 'outcome' : undefined };
-  if (last.args && COUNTS.test(links.map(({ name }) => name).join('.'))) return { form: 'query', values: [] };
+  if (last.args && COUNTS.test(links.map(({ name }) => name).join('.')))
+    return { form: 'query', values: [], counts: last.args.length > 0 };
   const follower =
     parent.node.type === 'MemberExpression' && key === 'object' ? linksOf(parent.node).at(-1)! : undefined;
   if (follower ? !/^(?:then|catch|finally|end)$/.test(follower.name) : false) return undefined;
