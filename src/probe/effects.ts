@@ -10,6 +10,8 @@ import type { Lane } from '../model/runner.ts';
 import type { Effect } from '../model/trial.ts';
 import { callerFile } from './callers.ts';
 import { InputLog } from './inputs.ts';
+import type { Loopback } from './loopback.ts';
+import { Threads } from './threads.ts';
 
 export type LanePlaces = Pick<Lane, 'folder' | 'root' | 'original'>;
 
@@ -49,6 +51,8 @@ function pathOf(value: unknown): string | undefined {
   return protocol === 'file:' ? fileURLToPath(href!) : undefined;
 }
 
+const portOf = (server: net.Server) => (server.address() as net.AddressInfo | null)?.port;
+
 /** The path with the links among its folders followed. */
 function realParent(file: string): string {
   const parent = path.dirname(file);
@@ -63,6 +67,9 @@ export class Effects {
   reads: Set<string> | undefined;
   readonly inputs: InputLog;
   readsOutside = false;
+  readonly threads = new Threads();
+  /** Told of the tests' own servers and of connections to them. */
+  loopback: Loopback | undefined;
   /** Called before a process or thread starts. */
   onGuest = () => {};
   /** Called before anything is written or removed, wherever it is. */
@@ -70,6 +77,8 @@ export class Effects {
   readonly #lane: LanePlaces;
   readonly #closers = new Set<() => void>();
   readonly #servers = new Set<net.Server>();
+  /** Ports that the system chose for this trial. A test may close such a server, and use its port for another. */
+  readonly #granted = new Set<number>();
 
   constructor(lane: LanePlaces) {
     this.#lane = lane;
@@ -91,6 +100,12 @@ export class Effects {
     for (const close of this.#closers) close();
     this.#closers.clear();
     this.#servers.clear();
+    this.#granted.clear();
+  }
+
+  /** The tests have seen the text of a file of the copy. */
+  readAsText(file: string): void {
+    this.reads?.add(relative(this.#lane.root, file).replaceAll(sep, '/'));
   }
 
   /** Called once the runner has put its own cache in front of the compiler, which must not hide a module. */
@@ -176,24 +191,27 @@ export class Effects {
     const { root } = this.#lane;
     if (file === undefined || !isInside(root, file) || file.includes(`${sep}node_modules${sep}`)) return;
     if (CODE.test(file) && !callerFile(import.meta.url)?.startsWith(root)) return;
-    this.reads?.add(relative(root, file).replaceAll(sep, '/'));
+    this.readAsText(file);
   }
 
   #watchProcesses(): void {
     const start = (program: unknown) => {
       // The compiler's service runs none of the project's code.
-      if (/[/\\]@?esbuild[/\\]/.test(String(program))) return;
+      if (/[/\\]@?esbuild[/\\]/.test(String(program))) return false;
       this.seen.add('process');
       this.inputs.usedAnything();
       this.onGuest();
+      return true;
     };
     watch(childProcess.ChildProcess.prototype, 'spawn', ([options]) => start((options as { file: string }).file));
     for (const name of ['spawnSync', 'execSync', 'execFileSync'])
       watch(childProcess, name, ([program]) => start(program));
     threads.Worker = new Proxy(threads.Worker, {
       construct: (Worker, values, target) => {
-        start(values[0]);
-        return Reflect.construct(Worker, values, target);
+        const isGuest = start(values[0]);
+        const thread = Reflect.construct(Worker, values, target);
+        if (isGuest) this.threads.started(thread, String(values[0]));
+        return thread;
       },
     });
   }
@@ -212,18 +230,20 @@ export class Effects {
     watch<net.Server>(net.Server.prototype, 'listen', (values, server) => {
       const address = addressIn(values);
       this.seen.add('process');
-      if (address && address !== '0' && !isPrivate(address)) this.seen.add('shared');
+      if (!address || address === '0')
+        server.prependOnceListener('listening', () => this.#granted.add(portOf(server) ?? 0));
+      else if (!isPrivate(address) && !this.#granted.has(Number(address))) this.seen.add('shared');
       this.#servers.add(server);
+      this.loopback?.serving(server);
       this.#closers.add(() => server.listening && server.close());
     });
     watch<net.Socket>(net.Socket.prototype, 'connect', (values, socket) => {
       const address = addressIn(values);
       if (isPrivate(address)) return;
-      const isOwn = [...this.#servers].some(
-        (server) => (server.address() as net.AddressInfo | null)?.port === Number(address),
-      );
+      const isOwn = [...this.#servers].some((server) => portOf(server) === Number(address));
       this.seen.add('process');
-      if (!isOwn) this.seen.add('shared');
+      if (isOwn) this.loopback?.connecting(socket);
+      else this.seen.add('shared');
       this.readsOutside ||= !isOwn;
       this.#closers.add(() => socket.destroy());
     });

@@ -8,7 +8,7 @@ import { guestListener, inviteGuests } from './guests.ts';
 import type { InputLog } from './inputs.ts';
 import type { Inquest } from './inquest/inquest.ts';
 import { Journal } from './journal.ts';
-import { Lingering } from './lingering.ts';
+import { Loopback } from './loopback.ts';
 import { RUNNER_PACKAGE } from './packages.ts';
 import { SWITCHBOARD_GLOBAL } from './switchboard-api.ts';
 import { Switchboard } from './switchboard.ts';
@@ -50,7 +50,7 @@ export class Probe {
   readonly #board = new Switchboard();
   readonly #effects: Effects;
   readonly #clock: Clock | undefined;
-  readonly #lingering = new Lingering();
+  readonly #loopback: Loopback | undefined;
   #current: Current | undefined;
   #inquest: Inquest | undefined;
   #spoiled = false;
@@ -68,6 +68,8 @@ export class Probe {
       setFlagsFromString('--heap-growing-percent=60');
       this.#clock = new Clock();
       this.#clock.onRead = this.#clock.queue.onFire = () => void this.#effects.seen.add('chance');
+      const isClosedOff = () => this.#current?.hasGuests === false && !this.#effects.readsOutside;
+      this.#effects.loopback = this.#loopback = new Loopback(this.#clock.queue, isClosedOff);
     }
     Object.defineProperty(globalThis, SWITCHBOARD_GLOBAL, { value: this.#board, configurable: true });
     this.#interceptEndings();
@@ -77,6 +79,12 @@ export class Probe {
   /** A loader that serves modules from a cache of its own says here which it serves. */
   get inputs(): InputLog {
     return this.#effects.inputs;
+  }
+
+  /** For a runner that can hand the tests a file's text without their reading it. The path is absolute. */
+  readAsText(file: string): void {
+    this.inputs.used(file);
+    this.#effects.readAsText(file);
   }
 
   /** Makes a vm context fit to run the project's code. */
@@ -109,8 +117,7 @@ export class Probe {
 
   /** For a runner that goes on to wait for the process to end. */
   testsAreOver(): void {
-    const isClosedOff = !this.#current?.hasGuests && !this.#effects.seen.has('shared');
-    if (this.#clock && isClosedOff) this.#lingering.release(this.#clock.queue);
+    this.#loopback?.release();
   }
 
   /** `lastWords` gets the observation instead if the trial ends the process. */
@@ -209,8 +216,9 @@ export class Probe {
   async #cleanUp(): Promise<boolean> {
     this.#board.begin({});
     const restored = this.surroundings.restore();
+    this.#loopback?.close();
     this.#effects.closeLeftovers();
-    this.#lingering.close();
+    await this.#effects.threads.end(getActiveResourcesInfo().includes('MessagePort'));
     // Closing takes a turn or two, and so may a write that was under way.
     const busy = () => getActiveResourcesInfo().length > this.#resources;
     for (const deadline = realNow() + 20; busy() && realNow() < deadline;) await nextTurn();
@@ -271,9 +279,10 @@ export class Probe {
   #idle(current: Current): void {
     const { drains, journal, trial, began, hasGuests } = current;
     const queue = this.#clock?.queue;
-    if (queue && this.#lingering.hold(queue)) return;
+    if (this.#loopback?.resumes()) return;
+    const isHeld = queue?.holds || this.#loopback?.holds;
     const overdue = queue !== undefined && queue.nextDue - began > (trial.patience ?? Infinity);
-    if (drains.length > 0 && (!queue?.holds || (overdue && journal.settled))) {
+    if (drains.length > 0 && (!isHeld || (overdue && journal.settled))) {
       realImmediate(() => drains.splice(0).forEach((resolve) => resolve()));
     } else if (!queue) channel?.ref();
     else if (overdue) current.abandon('stuck');
