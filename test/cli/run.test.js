@@ -137,3 +137,13 @@ test('--help loads neither the engine nor a parser', async () => {
   expect(stderr).not.toMatch(/dist\/engine\/|oxc-parser|zod|unbash/);
   expect(code).toBe(0);
 });
+
+test('a Jest that is too old for warm workers runs as a plain command', async () => {
+  const cwd = ageProject({
+    'package.json': { name: 'age', type: 'module', scripts: { test: 'jest --coverage' } },
+    'node_modules/jest/package.json': { name: 'jest', version: '27.5.1' },
+    'node_modules/jest/bin/jest.js': "import(require('node:url').pathToFileURL('test/age.test.js'));",
+  });
+  const { stdout } = await redcheck(cwd, '--mutators', 'EqualityOperator');
+  expect(stdout).toMatch(/Jest runs as a plain command.*older than version 29[^]*1 killed, 1 survived/);
+});

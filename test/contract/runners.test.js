@@ -48,6 +48,7 @@ it('fails every third time', () => {
 const REQUIRE_ASSERT = "const assert = require('node:assert/strict');";
 const vitest = { script: 'vitest run --globals', head: REQUIRE_ASSERT };
 const RUNNERS = [
+  { name: 'Vitest 2', ...vitest, modules: toolchain('vitest-2') },
   { name: 'Vitest 3', ...vitest, modules: toolchain('vitest-3') },
   { name: 'Vitest 4', ...vitest },
   { name: 'Vitest 5 (needs Node 22)', ...vitest, modules: toolchain('vitest-5'), node: 22 },

@@ -22,6 +22,8 @@ type Package = keyof typeof DEPENDENT | 'jest';
 /** The Jest that a project has installed. */
 export interface Installation {
   major: number;
+  /** The script that the `jest` command runs. */
+  program: string;
   resolve(name: Package): string;
   /** Finds a package as Jest's runner would. */
   resolveFromRunner(name: string): string;
@@ -36,6 +38,7 @@ export function findJest(folder: string): Installation {
     (name === 'jest' ? require : createRequire(resolve(DEPENDENT[name]))).resolve(name);
   return {
     major: Number.parseInt(require('jest/package.json').version, 10),
+    program: path.join(path.dirname(require.resolve('jest/package.json')), 'bin', 'jest.js'),
     resolve,
     resolveFromRunner: (name) => createRequire(resolve('jest-runner')).resolve(name),
     loadFile: (name, file) => require(path.join(path.dirname(resolve(name)), file)),

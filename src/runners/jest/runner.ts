@@ -5,12 +5,28 @@ import { distFile } from '../../host/install.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions, TypeRules } from '../../model/runner.ts';
 import { forkNode } from '../../host/node-process.ts';
+import { asCommand, type Fallback, installed } from '../fallback.ts';
 import { forkWorker } from '../node-worker.ts';
 import type { Opened, OpenRequest, Variables } from './host.ts';
+import { findJest } from './installation.ts';
 import { moveToLane, type WorkerSetup } from './plan.ts';
 
-export function jest(invocation: Invocation): Runner {
-  return { name: 'jest', folder: invocation.folder, open: (options) => open(invocation, options) };
+const OLDEST_MAJOR = 29;
+
+/** `fallback` runs a Jest that is too old for warm workers as a plain command. */
+export function jest(invocation: Invocation, fallback: Fallback): Runner {
+  const { folder, args, nodeArgs, env } = invocation;
+  return {
+    name: 'jest',
+    folder,
+    async open(options) {
+      const { major, program } = installed('Jest', () => findJest(path.join(options.lane.root, folder)));
+      if (major >= OLDEST_MAJOR) return open(invocation, options);
+      const own = args.filter((arg) => !/^--(coverage|collectCoverage|watch|watchAll)(=|$)/.test(arg));
+      const line = { title: 'Jest', nodeArgs: [...nodeArgs, program, ...own, '--coverage=false'], env };
+      return asCommand(fallback, line, folder, `it is older than version ${OLDEST_MAJOR}`, options);
+    },
+  };
 }
 
 async function open(

@@ -1,4 +1,4 @@
-// The parts of Vitest 3, 4 and 5 that the adapter uses. The project's own copy is loaded, so its types cannot be.
+// The parts of Vitest 2 to 5 that the adapter uses. The project's own copy is loaded, so its types cannot be.
 
 export type Methods = Record<string, (...values: unknown[]) => unknown>;
 
@@ -74,7 +74,7 @@ export interface TestRunner {
   config: Config;
   moduleRunner?: ModuleRunner;
   __vitest_executor?: ModuleRunner;
-  onBeforeCollect?(): unknown;
+  onBeforeCollect?(paths: string[]): unknown;
   onCollectStart?(file: Task): unknown;
   onCollected?(files: Task[]): unknown;
   onBeforeRunSuite(suite: Task): unknown;
@@ -89,7 +89,7 @@ export interface TestRunner {
 
 type Importer = (id: string) => Promise<unknown>;
 
-/** Vite's module runner, or in Vitest 3 vite-node. */
+/** Vite's module runner, or before Vitest 4 vite-node. */
 export interface ModuleRunner {
   evaluator?: { runExternalModule: Importer };
   interopedImport?: Importer;

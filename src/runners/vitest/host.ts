@@ -6,6 +6,7 @@ import type { Unit } from '../../model/trial.ts';
 import { serveRequests } from '../../host/requests.ts';
 import type { Config, FileSpecification, Methods, NodeApi, Specification, Vitest } from './api.ts';
 import { findVitest } from './installation.ts';
+import { asLaterApi } from './older-api.ts';
 import { type Group, groupsOf, nodeArgsFor } from './plan.ts';
 import { type Call, moved, receive, send } from './wire.ts';
 
@@ -84,7 +85,8 @@ async function listen(api: NodeApi, { address, lane: ownLane }: Opening): Promis
 
 serveRequests({
   async open(opening: Opening): Promise<Survey> {
-    const api = await findVitest(process.cwd()).load<NodeApi>('node.js');
+    const { major, load } = findVitest(process.cwd());
+    const api = major > 2 ? await load<NodeApi>('node.js') : asLaterApi(await load('node.js'));
     const { filter, options } = api.parseCLI(['vitest', ...opening.args]);
     const quiet = {
       watch: false,

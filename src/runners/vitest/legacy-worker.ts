@@ -1,2 +1,2 @@
-/** Vitest 3 takes its worker as the path of a module. `startVitestWorker` fills this one in. */
+/** Vitest 2 and 3 take their worker as the path of a module. `startVitestWorker` fills this one in. */
 export default {};

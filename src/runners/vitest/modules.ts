@@ -1,5 +1,9 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import vm from 'node:vm';
 import type { WorkerState } from './api.ts';
+
+const RAW = /^(?:\/@fs(?:\/(?=\w:))?)?([^?]+)\?(?:.*&)?raw\b/;
 
 /** Evaluating a module again then reuses its function, and with it all that V8 has learnt about the code. */
 export function cacheCompiledModules(): void {
@@ -19,9 +23,17 @@ export function forgetMocks({ evaluatedModules: modules }: WorkerState): void {
   if (!modules) return;
   for (const [id, node] of modules.idToModuleMap) {
     node.imports.clear();
-    if (!id.startsWith('mock:') && !(node.meta && 'mockedModule' in node.meta)) continue;
+    const isMock = id.startsWith('mock:') || (node.meta && 'mockedModule' in node.meta);
+    // A file's text is fetched again by each test file that imports it, which shows who does.
+    if (!isMock && !RAW.test(id)) continue;
     modules.idToModuleMap.delete(id);
     for (const [url, other] of modules.urlToIdModuleMap) if (other === node) modules.urlToIdModuleMap.delete(url);
     for (const nodes of modules.fileToModulesMap.values()) nodes.delete(node);
   }
+}
+
+/** The file whose text a module is, if its URL asks for `?raw`. Vite's URLs start at the project's root or the disk's. */
+export function rawFileOf(url: string, root: string): string | undefined {
+  const [, place] = RAW.exec(url) ?? [];
+  return place && [path.join(root, place), path.resolve(place)].find(existsSync);
 }

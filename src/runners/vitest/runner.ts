@@ -1,38 +1,24 @@
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { distFile } from '../../host/install.ts';
-import type { CommandLine } from '../../host/shell.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Runner, Session, SessionOptions } from '../../model/runner.ts';
 import { forkNode } from '../../host/node-process.ts';
+import { asCommand, type Fallback, installed } from '../fallback.ts';
 import { forkWorker } from '../node-worker.ts';
 import type { Launches, Opening, Survey } from './host.ts';
-import { findVitest, type Installation } from './installation.ts';
+import { findVitest } from './installation.ts';
 import { moved } from './wire.ts';
 import type { VitestSetup } from './worker.ts';
 
-const OLDEST_MAJOR = 3;
+const OLDEST_MAJOR = 2;
 const TEARDOWN_LIMIT = 10_000;
 
 let sessions = 0;
 
-type Fallback = (line: CommandLine, folder: string) => Runner;
-
 /** `fallback` runs Vitest as a plain command, for the set-ups that cannot run in warm workers. */
 export function vitest(invocation: Invocation, fallback: Fallback): Runner {
   return { name: 'Vitest', folder: invocation.folder, open: (options) => open(invocation, options, fallback) };
-}
-
-function installed(folder: string): Installation {
-  try {
-    return findVitest(folder);
-  } catch {
-    throw new Problem(
-      'unjudged',
-      'The tests use Vitest, but it is not installed.',
-      "Install the project's dependencies, then run redcheck again.",
-    );
-  }
 }
 
 async function open(
@@ -42,11 +28,12 @@ async function open(
 ): Promise<Session> {
   const { lane } = options;
   const cwd = path.join(lane.root, folder);
-  const { major, home } = installed(cwd);
+  const { major, home } = installed('Vitest', () => findVitest(cwd));
   const unsupported = async (reason: string, testFiles: string[] = []): Promise<Session> => {
-    const line = { title: 'vitest', nodeArgs: [...nodeArgs, path.join(home, 'vitest.mjs'), ...args, '--run'], env };
-    const message = `Vitest runs as a plain command for each mutant, which is slow, because ${reason}.`;
-    return { ...(await fallback(line, folder).open(options)), supportFiles: testFiles, notices: [{ message }] };
+    const quick = ['--run', '--coverage.enabled=false'];
+    const own = args.filter((arg) => !/^--(run|coverage(\.enabled)?)(=|$)/.test(arg));
+    const line = { title: 'Vitest', nodeArgs: [...nodeArgs, path.join(home, 'vitest.mjs'), ...own, ...quick], env };
+    return { ...(await asCommand(fallback, line, folder, reason, options)), supportFiles: testFiles };
   };
   if (major < OLDEST_MAJOR) return unsupported(`it is older than version ${OLDEST_MAJOR}`);
   const socket = path.join(lane.folder, `${++sessions}.sock`);

@@ -33,8 +33,8 @@ interface WorkerApi {
 }
 
 /** To Vitest's loop over the files of a worker, this is a list of one file that never ends. */
-class Endless extends Array<FileSpecification> {
-  override *[Symbol.iterator](): ArrayIterator<FileSpecification> {
+class Endless<File> extends Array<File> {
+  override *[Symbol.iterator](): ArrayIterator<File> {
     for (;;) yield this[0]!;
   }
 }
@@ -61,7 +61,8 @@ export async function startVitestWorker({ vitest, context, file, main, beforeTes
   };
   const { environment, providedContext, projectName } = context;
   const config = { ...context.config, pool: 'forks', isolate: true, poolOptions: {}, bail: 0, detectAsyncLeaks: false };
-  const run = { pool: 'forks', files: new Endless(file), invalidates: [], workerId: 1, providedContext, environment };
+  const files = new Endless(vitest.major > 2 ? file : file.filepath);
+  const run = { pool: 'forks', files, invalidates: [], workerId: 1, providedContext, environment };
   const api = await vitest.load<WorkerApi>(vitest.major > 3 ? 'worker.js' : 'workers.js');
   const runTests = async (state: unknown, traces?: unknown) => {
     Reflect.set(globalThis, '__vitest_worker__', state);

@@ -8,26 +8,27 @@ export class Turnstile {
   currentSuite!: () => Collector;
   api!: TestApi;
   #arrive: (runner: TestRunner) => void = () => {};
-  #release = () => {};
+  #release: (file?: string) => void = () => {};
 
   async install(vitest: Installation): Promise<void> {
     this.api = await vitest.load<TestApi>('index.js');
     const { prototype, getCurrentSuite } = this.api.TestRunner ?? (await olderRunnerClass(vitest));
-    const hold = (runner: TestRunner) => {
+    const hold = async (runner: TestRunner, paths: string[]) => {
       this.#arrive(runner);
-      return new Promise<void>((resolve) => (this.#release = resolve));
+      // Vitest 2 goes on to collect this very list. Later versions collect the specification that they were given.
+      paths[0] = (await new Promise<string | undefined>((resolve) => (this.#release = resolve))) ?? paths[0]!;
     };
     this.currentSuite = getCurrentSuite;
     prototype.onCleanupWorkerContext = (listener) => (this.cleanUpFixtures = listener);
-    prototype.onBeforeCollect = function () {
-      return hold(this);
+    prototype.onBeforeCollect = function (paths) {
+      return hold(this, paths);
     };
   }
 
   /** Lets the runner through, if it is waiting, and resolves when it comes round again. */
-  turn(): Promise<TestRunner> {
+  turn(file?: string): Promise<TestRunner> {
     const arrival = new Promise<TestRunner>((resolve) => (this.#arrive = resolve));
-    this.#release();
+    this.#release(file);
     return arrival;
   }
 }

@@ -8,7 +8,7 @@ import { trackExternals, trackRequired } from './externals.ts';
 import type { Context } from './host.ts';
 import { findVitest } from './installation.ts';
 import { guardTestApi } from './leftovers.ts';
-import { cacheCompiledModules, forgetMocks } from './modules.ts';
+import { cacheCompiledModules, forgetMocks, rawFileOf } from './modules.ts';
 import { observe, type Watch } from './observer.ts';
 import { linkToServer, mainProcess } from './server-link.ts';
 import { startVitestWorker } from './start.ts';
@@ -32,11 +32,17 @@ async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe):
 
   let watch: Watch | undefined;
   const lateErrors: Promise<void>[] = [];
-  const main = mainProcess(ask, (error) => {
+  const answer = mainProcess(ask, (error) => {
     const { events } = watch ?? {};
     if (!events) return probe.spoil();
     lateErrors.push(ask<boolean>('counts', error).then((counts) => (counts ? events.failed(error) : undefined)));
   });
+  const main = async (method: string, values: unknown[]) => {
+    const result = await answer(method, values);
+    const raw = method === 'fetch' && rawFileOf(String(Object(result).id ?? values[0]), context.config.root);
+    if (raw) probe.readAsText(raw);
+    return result;
+  };
 
   const turnstile = new Turnstile();
   if (probe.warm) cacheCompiledModules();
@@ -83,7 +89,7 @@ async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe):
       Object.assign(file, context.files[unit]);
       watch = { events: trialEvents, file: (state.filepath = file.filepath) };
       runner.config.includeTaskLocation = trialEvents.recording || file.testLocations !== undefined;
-      await turnstile.turn();
+      await turnstile.turn(file.filepath);
       await turnstile.cleanUpFixtures().catch((error) => trialEvents.failed(error));
       resetApi?.();
       await probe.nextTurn();

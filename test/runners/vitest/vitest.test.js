@@ -54,18 +54,26 @@ const LEAVES_TRACES = {
     test('frames', async () => { await new Promise(requestAnimationFrame); requestAnimationFrame(() => {}); });`,
 };
 
+/** Where Vitest 2 looks for the projects. */
+const WORKSPACE = `import config from './vitest.config.js';
+export default config.test.projects.map(({ test }) => ({ test: { globals: true, ...test } }));`;
+
 describe.each([
+  { name: 'Vitest 2', modules: toolchain('vitest-2'), files: { 'vitest.workspace.js': WORKSPACE } },
   { name: 'Vitest 3', modules: toolchain('vitest-3') },
   { name: 'Vitest 4', modules: undefined },
-])('under $name', ({ modules }) => {
+])('under $name', ({ modules, files }) => {
   let result;
   beforeAll(async () => {
-    result = await mutate(LEAVES_TRACES, {
-      modules,
-      paths: ['src/sum.js'],
-      mutators: ['EqualityOperator'],
-      concurrency: 1,
-    });
+    result = await mutate(
+      { ...LEAVES_TRACES, ...files },
+      {
+        modules,
+        paths: ['src/sum.js'],
+        mutators: ['EqualityOperator'],
+        concurrency: 1,
+      },
+    );
   });
 
   test('mocks, stubs, matchers and the page are fresh for every trial', () => {
