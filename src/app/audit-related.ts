@@ -1,14 +1,9 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { declaresTests } from '../checks/audit/test-changes.ts';
 import { isSettingsFile } from '../host/digest.ts';
-import type { Language } from '../model/language.ts';
-import type { Source } from '../model/mutant.ts';
 import type { Change } from './audit-change.ts';
 import type { Agenda } from './audit-run.ts';
-import { isFile } from './files.ts';
+import { importGraph } from './import-graph.ts';
 import { languageOf } from './languages.ts';
-import { isTestMaterial } from './sources/conventions.ts';
 import { listFiles } from './sources/listing.ts';
 
 /** To leave out a few test files would save next to nothing, and they may be red. */
@@ -54,35 +49,4 @@ export function neighbourhoodOf(
     return (reach.isOpen && testFiles.has(file)) || atStake.some((other) => reach.files.has(other));
   };
   return { concerns: (files) => !isFollowed || files.some(isRelated), isUnderTest };
-}
-
-function importGraph(folder: string, listed: string[], testFiles: ReadonlySet<string>) {
-  const isTestCode = (file: string) => testFiles.has(file) || isTestMaterial(file);
-  const finders = new Map<Language, ((source: Source) => string[] | undefined) | undefined>();
-  const known = new Map<string, string[] | undefined>();
-  const read = (file: string): Source => {
-    const place = path.join(folder, file);
-    return { file, text: languageOf(file) && isFile(place) ? fs.readFileSync(place, 'utf8') : '' };
-  };
-
-  function importsOf(source: Source): string[] | undefined {
-    const language = languageOf(source.file);
-    if (!language) return testFiles.has(source.file) ? undefined : [];
-    if (!finders.has(language)) finders.set(language, language.importFinder?.(folder, listed, isTestCode));
-    return finders.get(language)?.(source);
-  }
-
-  /** `isOpen` if any other file may be reached as well. */
-  function reachOf(roots: Source[]): { files: Set<string>; isOpen: boolean } {
-    const direct = roots.map(importsOf);
-    const files = new Set([...roots.map(({ file }) => file), ...direct.flatMap((imports) => imports ?? [])]);
-    let isOpen = direct.includes(undefined);
-    for (const file of files) {
-      if (!known.has(file)) known.set(file, importsOf(read(file)));
-      isOpen ||= known.get(file) === undefined;
-      for (const imported of known.get(file) ?? []) files.add(imported);
-    }
-    return { files, isOpen };
-  }
-  return { reachOf, read };
 }

@@ -12,6 +12,7 @@ import { readAccepted } from './accepted-list.ts';
 import type { Config } from './config/schema.ts';
 import { familiesNamed } from './languages.ts';
 import { remember } from './last.ts';
+import { sourcesRunBy } from './import-graph.ts';
 import { openMemory } from './memory.ts';
 import { openProject, type OpenProject, type ProjectOptions } from './open.ts';
 import { REPORT_FILE, writeOutput } from './output.ts';
@@ -111,6 +112,7 @@ export function meansOf({ project, config }: OpenProject, options: RunOptions): 
     concurrency,
     checkTypes,
     causes: options.causes ?? true,
+    mayRun: sourcesRunBy(project),
     typeCheck: async (lane, patches, rules) =>
       (await import('../languages/javascript/typecheck.ts')).typeCheck(lane, patches, { rules, requested: checkTypes }),
     onProgress: options.onProgress,

@@ -40,6 +40,8 @@ export interface Job {
   surveys?(files: string[], supportFiles: string[]): boolean;
   /** Picks the mutants to judge once the baseline has run, as it then does even if there are none. */
   choose?(mutants: Mutant[], prepared: Prepared, lab: Lab): Promise<Mutant[]>;
+  /** Which sources these test files could run, as far as their text says. All paths are relative to the project. */
+  mayRun?(testFiles: string[]): (file: string) => boolean;
   concurrency: number;
   /**
    * For each patch, the compiler's complaint if it rejects it. The lane holds the sources as the user has them, and

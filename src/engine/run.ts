@@ -97,11 +97,26 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
   for (const [mutant, reason] of await rejectedByCompiler(undetected(), context)) {
     verdicts.set(mutant, { status: 'CompileError', reason });
   }
+  const hidden = hiddenByBrokenFiles(context);
   for (const mutant of undetected()) {
     const verdict = unnoticed(mutant, running.get(mutant.file)!, guide.reaching(mutant), patchSuites(mutant));
-    verdicts.set(mutant, withCause(verdict, mutant, causes));
+    const reason = verdict.status === 'NoCoverage' && !mutant.arid ? hidden.get(mutant.file) : undefined;
+    verdicts.set(mutant, reason ? { status: 'RuntimeError', reason } : withCause(verdict, mutant, causes));
   }
   return verdicts;
+}
+
+/** A test file that fails as a whole never shows what it would reach. Gives the reason for each source that it might. */
+function hiddenByBrokenFiles({ lab, job, prepared: { suites, sessions, files } }: Context): Map<string, string> {
+  const hidden = new Map<string, string>();
+  for (const { unit, runner } of suites.filter(({ broken }) => broken !== undefined)) {
+    const testFiles = unit.files.map((file) => lab.inProject(file));
+    const mayRun = unit.sources ? (file: string) => unit.sources!.has(lab.inCopy(file)) : job.mayRun?.(testFiles);
+    const reason = `No passing test runs it, but ${testFiles[0]} might, and fails with no mutant on.`;
+    for (const { target } of files)
+      if (builds(sessions[runner]!, target, lab) && (mayRun?.(target.file) ?? true)) hidden.set(target.file, reason);
+  }
+  return hidden;
 }
 
 /** The suites that could run a file. If none could, one still has to build a change to it. */
