@@ -85,16 +85,22 @@ export async function main(args: string[]): Promise<number> {
   }
 }
 
-/** Returns nothing if the help or the version was asked for, and has been printed. */
-function parse(args: string[]): { command: string; work: Work } | undefined {
+/** Every command with its options. Parsing a line hands that command's work to `choose`. */
+export function programOf(choose: (work: Work) => void): Command {
   const program = new Command('redcheck')
     .description('Breaks your code on purpose and shows which tests notice.')
     .version(version)
     .addHelpText('after', EXAMPLES)
     .configureOutput({ outputError: () => {} })
     .exitOverride();
+  for (const add of SUBCOMMANDS) add(program, choose);
+  return program;
+}
+
+/** Returns nothing if the help or the version was asked for, and has been printed. */
+function parse(args: string[]): { command: string; work: Work } | undefined {
   let chosen: Work | undefined;
-  for (const add of SUBCOMMANDS) add(program, (work) => (chosen = work));
+  const program = programOf((work) => (chosen = work));
   let command = '';
   program.hook('preAction', (_, action) => void (command = action.name()));
   try {
