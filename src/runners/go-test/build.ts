@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { digestOf } from '../../host/digest.ts';
 import { RUNTIME_IMPORT } from '../../host/go-runtime.ts';
 import { runtimeFile } from '../../host/install.ts';
 import { isInside, relativePath } from '../../host/paths.ts';
@@ -14,12 +15,24 @@ const RUNTIME_FOLDER = '_redcheck';
 /** With `-L`, the place in the text as written follows, in brackets, the one that a line directive gives. */
 const ERROR = /^(.+?\.go):(\d+)(?::\d+)?(?:\[(.+?\.go):(\d+)(?::\d+)?\])?: (.*)$/gm;
 
+/** `go` names a binary for the last part of its package's path, so namesakes are built apart. Each batch is by name. */
+function batchesOf(ids: string[]): Map<string, string>[] {
+  const batches: Map<string, string>[] = [];
+  for (const id of ids) {
+    const name = path.posix.basename(id.replace(/(?<=.)\/v([2-9]|[1-9]\d+)$/, ''));
+    if (batches.every((batch) => batch.has(name))) batches.push(new Map());
+    batches.find((batch) => !batch.has(name))!.set(name, id);
+  }
+  return batches;
+}
+
 /** Builds the test binaries of one lane. */
 export class Builder {
   readonly #lane: Lane;
   readonly #invocation: Invocation;
   readonly #listing: Listing;
   readonly #flags: string[];
+  readonly #batches: Map<string, string>[];
   readonly #binaries = new Map<string, string>();
   readonly #errors = new Map<string, string>();
 
@@ -27,6 +40,7 @@ export class Builder {
     this.#lane = lane;
     this.#invocation = invocation;
     this.#listing = listing;
+    this.#batches = batchesOf([...listing.tested.map(({ id }) => id), ...listing.untested]);
     const own = [...`${invocation.env['GOFLAGS'] ?? lane.env['GOFLAGS'] ?? ''}`.split(' '), ...build];
     const tags = listing.hidesDeadlocks
       ? [`-tags=${[...(valueOf(own, 'tags')?.split(/[ ,]+/) ?? []), 'netgo', 'osusergo']}`]
@@ -77,15 +91,12 @@ export class Builder {
 
   /** Builds those of the packages that have no binary yet. With `strict`, an error in an untested one fails them all. */
   async build(packages: TestedPackage[], untested: string[], strict: boolean): Promise<Complaint[]> {
-    const batches: Map<string, string>[] = [];
-    // `go` names a binary for the last part of its package's path, so namesakes take turns.
-    for (const id of [...packages.filter(({ id }) => !this.#binaries.has(id)).map(({ id }) => id), ...untested]) {
-      const name = path.posix.basename(id.replace(/(?<=.)\/v([2-9]|[1-9]\d+)$/, ''));
-      (batches.find((batch) => !batch.has(name)) ?? batches[batches.push(new Map()) - 1]!).set(name, id);
-    }
+    const wanted = new Set([...packages.filter(({ id }) => !this.#binaries.has(id)).map(({ id }) => id), ...untested]);
     const complaints = new Map<string, Complaint>();
-    for (const [index, batch] of batches.entries()) {
-      const output = path.join(this.#lane.folder, 'go-built', `${index}`, path.sep);
+    for (const [index, all] of this.#batches.entries()) {
+      const batch = new Map([...all].filter(([, id]) => wanted.has(id)));
+      if (batch.size === 0) continue;
+      const output = path.join(this.#lane.folder, 'go-built', digestOf(JSON.stringify([this.#invocation, index])).slice(0, 8), path.sep);
       const binaryFor = (name: string) => `${output}${name}.test${process.platform === 'win32' ? '.exe' : ''}`;
       // A binary that is there and up to date saves its linking, but after a failure it could pass for a new one.
       if (!strict) for (const name of batch.keys()) fs.rmSync(binaryFor(name), { force: true });

@@ -56,7 +56,7 @@ function atTopLevel(node: Node, tree: Tree, replacement: string): Host | undefin
   const whole = closest(node, ({ parent }) => !isHarmless(parent!))!;
   // A changed copy is worked out with no mutant on too, and must not divide by zero then.
   const divisors = `${textOf(tree, whole)} ${replacement}`.match(/[/%]\s*\S+/g) ?? [];
-  return divisors.every((divisor) => /^.\s*[1-9]/.test(divisor)) ? hosting('value', whole) : undefined;
+  return divisors.every((divisor) => /^.\s*([1-9]|time\.)/.test(divisor)) ? hosting('value', whole) : undefined;
 }
 
 /** Nothing if the change can only be built as a patch. */
