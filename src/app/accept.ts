@@ -2,6 +2,7 @@ import path from 'node:path';
 import { ACCEPTED_FILE, type Accepted, formatAccepted } from '../checks/audit/accepted.ts';
 import { isSurvivor } from '../checks/survivors/score.ts';
 import { mutateAll } from '../engine/plan.ts';
+import { writeAtomically } from '../host/atomic.ts';
 import type { Mutant } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
 import { readAccepted } from './accepted-list.ts';
@@ -9,7 +10,6 @@ import { loadConfig } from './config/load.ts';
 import type { Place } from './detect/place.ts';
 import { enter } from './languages.ts';
 import { bareId } from './explain.ts';
-import { writeAtomically } from './output.ts';
 import { familiesOf, run, type RunOptions } from './run.ts';
 import { chooseTargets } from './sources/targets.ts';
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { ACCEPTED_FILE, type Accepted, parseAccepted } from '../checks/audit/accepted.ts';
 import { type Exception, lineWith } from '../checks/audit/exceptions.ts';
 import { asksLess, tiersOf } from '../checks/gate/tiers.ts';
+import { fewOf } from '../engine/groups.ts';
 import type { Target } from '../engine/job.ts';
 import { Problem } from '../model/problem.ts';
 import { readAccepted } from './accepted-list.ts';
@@ -69,8 +70,7 @@ function sourcesUnder(configs: Config[], place: Place, tracked: string[]) {
 function relaxations(before: Config, now: Config, filesUnder: (config: Config) => string[]): [string, string][] {
   const lost = (old: Iterable<string>, current: Iterable<string>) => {
     const kept = new Set(current);
-    const names = [...old].filter((name) => !kept.has(name));
-    return names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ');
+    return fewOf([...old].filter((name) => !kept.has(name)));
   };
   const floors = ({ breakAt }: Config) => (typeof breakAt === 'number' ? { '': breakAt } : (breakAt ?? {}));
   const shown = (value: unknown) => JSON.stringify(value) ?? 'nothing';

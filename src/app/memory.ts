@@ -5,7 +5,7 @@ import { digestOf, digestOfPaths, pathsIn } from '../host/digest.ts';
 import { distFile } from '../host/install.ts';
 import { surveyTree } from '../host/tree.ts';
 import type { Place } from './detect/place.ts';
-import { writeOutput } from './output.ts';
+import { ifPossible, writeOutput } from './output.ts';
 import { version } from './version.ts';
 
 const CACHE_FOLDER = '.redcheck/cache';
@@ -43,17 +43,8 @@ export function openMemory(
   const fileOf = (name: string) => `${CACHE_FOLDER}/${copy ? `${copy.name}-` : ''}${name}-${context[0]}`;
   const store: Store = {
     read: (name) =>
-      options.cache === false ? undefined : orNothing(() => fs.readFileSync(path.join(folder, fileOf(name)))),
-    write: (name, bytes) => orNothing(() => writeOutput(folder, fileOf(name), bytes)),
+      options.cache === false ? undefined : ifPossible(() => fs.readFileSync(path.join(folder, fileOf(name)))),
+    write: (name, bytes) => ifPossible(() => writeOutput(folder, fileOf(name), bytes)),
   };
   return new Memory(store, copy?.root ?? root, context);
-}
-
-/** A cache that cannot be read or written costs time and nothing else. */
-function orNothing<Value>(use: () => Value): Value | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
 }

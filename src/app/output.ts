@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeAtomically } from '../host/atomic.ts';
 
 const OUTPUT_FOLDER = '.redcheck';
 
@@ -10,17 +11,17 @@ export const AUDIT_FILE = `${OUTPUT_FOLDER}/audit.json`;
 
 /** Writes a file in the project's output folder. A reader sees the old text or the new, never a part. */
 export function writeOutput(project: string, file: string, text: string | Uint8Array): void {
+  // First, so that git never sees what a killed run leaves.
+  const rules = path.join(project, OUTPUT_FOLDER, '.gitignore');
+  if (!fs.statSync(rules, { throwIfNoEntry: false })?.size) writeAtomically(rules, '*\n');
   writeAtomically(path.join(project, file), text);
-  fs.writeFileSync(path.join(project, OUTPUT_FOLDER, '.gitignore'), '*\n');
 }
 
-export function writeAtomically(target: string, text: string | Uint8Array): void {
-  const draft = `${target}.${process.pid}.tmp`;
-  fs.mkdirSync(path.dirname(target), { recursive: true });
+/** For a file that only saves time, so that one which cannot be read or written is no fault. */
+export function ifPossible<Value>(use: () => Value): Value | undefined {
   try {
-    fs.writeFileSync(draft, text);
-    fs.renameSync(draft, target);
-  } finally {
-    fs.rmSync(draft, { force: true });
+    return use();
+  } catch {
+    return undefined;
   }
 }

@@ -167,11 +167,7 @@ export function saveReport(
     writeOutput(place.folder, file, text);
     return [];
   } catch (error) {
-    return [
-      {
-        message: `Could not write ${file}: ${(error as Error).message}`,
-        remedy: '`explain` needs it. Make the folder writable.',
-      },
-    ];
+    const { message, remedy } = Problem.from(error);
+    return [{ message, remedy: `\`explain\` and \`report\` need what a run keeps there. ${remedy}` }];
   }
 }

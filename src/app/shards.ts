@@ -3,7 +3,7 @@ import type { Job } from '../engine/job.ts';
 import { mutationRun } from '../engine/run.ts';
 import { checkShard, type Shard, shareOf } from '../engine/shards.ts';
 import { digestOf, digestOfPath } from '../host/digest.ts';
-import { Problem } from '../model/problem.ts';
+import { digestOf, digestOfPath, isSettingsFile } from '../host/digest.ts';
 import type { Judged, RunResult } from '../model/result.ts';
 import { mutationReport } from '../reports/mutation-report.ts';
 import { summarise } from '../reports/summary.ts';
@@ -61,7 +61,8 @@ export async function runShard(job: Job, shard: Shard, opened: OpenProject, give
   const record = { ...shard, common, options, files: digestsOf(opened.place, read), ...packed(ran, ranks) };
   const report = mutationReport(ran, { version, colourBands: opened.colourBands, config: { runner, command, build } });
   const file = `.redcheck/shard-${shard.index}-of-${shard.count}.json`;
-  save(opened.place, file, JSON.stringify({ ...report, shard: record, checksum: checksumOf(record) }));
+  const text = JSON.stringify({ ...report, shard: record, checksum: checksumOf(record) });
+  for (const name of [file, REPORT_FILE]) writeOutput(opened.place.folder, name, text);
 
   const notice = {
     message: `This is shard ${shard.index} of ${shard.count}, written to ${file}.`,
@@ -69,14 +70,6 @@ export async function runShard(job: Job, shard: Shard, opened: OpenProject, give
   };
   const result = { ...ran, notices: [...opened.notices, ...ran.notices, notice] };
   return { ...summarise(result, { verdict: 'PASS', thresholds: [] }), shard: { ...shard, file }, result };
-}
-
-function save({ folder }: Place, file: string, text: string): void {
-  try {
-    for (const name of [file, REPORT_FILE]) writeOutput(folder, name, text);
-  } catch (error) {
-    throw new Problem('unjudged', `Could not write ${file}: ${(error as Error).message}`, 'Make the folder writable.');
-  }
 }
 
 /** Other files, such as a log of the shard's own output, may differ. */

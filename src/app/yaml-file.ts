@@ -3,9 +3,9 @@ import path from 'node:path';
 import { isNode, LineCounter, parseDocument, type Document } from 'yaml';
 import type { z } from 'zod';
 import { problemAt } from '../checks/requirements/ledger.ts';
+import { writeAtomically } from '../host/atomic.ts';
 import { Problem } from '../model/problem.ts';
 import { readSettingsText } from './files.ts';
-import { writeAtomically } from './output.ts';
 
 const LARGEST_FILE = 5 * 2 ** 20;
 

@@ -4,7 +4,9 @@ import { isInside, relativePath } from '../host/paths.ts';
 import { type Copy, Scratch } from '../host/scratch.ts';
 import { startShell } from '../host/shell.ts';
 import { Problem } from '../model/problem.ts';
+import type { Notice } from '../model/result.ts';
 import type { Lane, Session } from '../model/runner.ts';
+import { fewOf } from './groups.ts';
 import type { Project } from './job.ts';
 import { Lock } from './lock.ts';
 
@@ -17,6 +19,8 @@ export class Lab {
   readonly outside = new Lock();
   /** About how long the project's own command takes, from the suites that have been seen. */
   plainMilliseconds = 0;
+  /** A build or a test has started a program, whose writes nobody sees. */
+  ranPrograms = false;
   /** The project's folder, relative to the root of a copy. */
   readonly #folder: string;
   readonly #sessions = new Set<Session>();
@@ -89,6 +93,7 @@ export class Lab {
   async build(lane: Lane): Promise<string | undefined> {
     if (!this.project.build) return undefined;
     this.signal.throwIfAborted();
+    this.ranPrograms = true;
     const shell = startShell(lane, this.#folder, this.project.build);
     return (await shell.ended) === 0 ? undefined : shell.output() || 'It printed nothing.';
   }
@@ -110,6 +115,20 @@ export class Lab {
     const session = await this.project.runners[runner]!.open({ lane, instrumented });
     this.#sessions.add(session);
     return session;
+  }
+
+  /** Ask when the trials are over. */
+  damage(): Notice[] {
+    const changed = this.ranPrograms ? this.scratch.changedPackages() : [];
+    if (changed.length === 0) return [];
+    const names = fewOf(changed.map((place) => relativePath(this.project.folder, place)));
+    return [
+      {
+        message: `Installed packages changed during the run, and the scratch copies share them with your project: ${names}`,
+        remedy:
+          'Unless you or your build meant to, a mutant did it through a program that a test started. Install them again.',
+      },
+    ];
   }
 
   async close(sessions: Session[]): Promise<void> {

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ABSENT, digestOf, digestOfPath } from '../host/digest.ts';
+import { isInstalled } from '../host/paths.ts';
+import { ifReadable } from '../host/reading.ts';
 import { modulesAbove } from '../host/scratch.ts';
 import { surveyTree, type Tree } from '../host/tree.ts';
 
@@ -11,15 +13,8 @@ export type Snapshot = Map<string, { stamp: string; digest: string; isRecent: bo
 const MOST_BYTES = 4 * 2 ** 20;
 /** A file that is this young could change again without getting another stamp. */
 const RECENT_MILLISECONDS = 2000;
-const INSTALLED = /(^|[/\\])node_modules([/\\]|$)/;
 
-function statOf(place: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(place, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+const statOf = (place: string) => ifReadable(() => fs.statSync(place, { throwIfNoEntry: false }));
 
 /**
  * Every file that a copy of the repository holds or leads to. An installed package stands there as its manifest.
@@ -39,10 +34,10 @@ export function takeSnapshot(root: string, earlier?: Snapshot): Snapshot {
   }
 
   function addLink(name: string, link: string, followsFolders: boolean): void {
-    snapshot.set(name, { stamp: '', digest: INSTALLED.test(link) ? '' : link, isRecent: false });
+    snapshot.set(name, { stamp: '', digest: isInstalled(link) ? '' : link, isRecent: false });
     // A relative link leads to another entry.
     if (!path.isAbsolute(link)) return;
-    if (INSTALLED.test(link)) add(`${name}/package.json`, path.join(link, 'package.json'));
+    if (isInstalled(link)) add(`${name}/package.json`, path.join(link, 'package.json'));
     else if (!statOf(link)?.isDirectory()) add(name, link);
     else if (followsFolders) addTree(surveyTree(link), `${name}/`, false);
   }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { fewOf } from './groups.ts';
 import type { Mutant } from '../model/mutant.ts';
 import type { Judged, Notice, RunResult, Verdict } from '../model/result.ts';
 import { findCauses, withCause } from './causes.ts';
@@ -46,7 +47,7 @@ export function mutationRun(job: Job): Promise<RunResult> {
       ),
       skipped,
       reused: recall?.reused,
-      notices: [...prepared.notices, ...noticesOf(lab, prepared)],
+      notices: [...prepared.notices, ...noticesOf(lab, prepared), ...lab.damage()],
       milliseconds: performance.now() - began,
     };
   });
@@ -195,8 +196,7 @@ function noticesOf(lab: Lab, { suites, sessions, files: mutated }: Prepared): No
   const usable = suites.filter(hasEvidence);
   const name = (chosen: Suite[], what: string) => {
     const files = chosen.map(({ unit }) => lab.inProject(unit.files[0]!));
-    const more = files.length > 3 ? ` and ${files.length - 3} more` : '';
-    if (files.length > 0) notices.push({ message: `${what}: ${files.slice(0, 3).join(', ')}${more}` });
+    if (files.length > 0) notices.push({ message: `${what}: ${fewOf(files)}` });
   };
   name(
     usable.filter(({ depth }) => depth === 'restart'),

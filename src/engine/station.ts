@@ -90,12 +90,25 @@ export class Station {
     noteInputs(suite, observation);
     if (cold) await worker.stop();
     else if (observation.spoiled) await this.#retire(key);
-    const { effects, written } = observation;
-    const isUnwatched = effects.includes('process') || (effects.includes('files') && !written);
-    const lostFolder = isUnwatched && this.#copy.repair();
-    if ((written && this.#copy.repair(written)) || lostFolder) await this.retire();
+    if (observation.inputs === 'all') this.#lab.ranPrograms = true;
+    await this.#repair(observation);
     if (!passed(observation)) this.#lab.scratch.requireRoom();
     return Object.assign(observation, { worker, pristine: pristine || observation.fresh === true });
+  }
+
+  async #repair({ effects, written }: Observation): Promise<void> {
+    const isUnwatched = effects.includes('process') || (effects.includes('files') && !written);
+    const repair = () => {
+      const lostFolder = isUnwatched && this.#copy.repair();
+      return (written !== undefined && this.#copy.repair(written)) || lostFolder;
+    };
+    try {
+      if (repair()) await this.retire();
+    } catch {
+      // A process is still writing there, or on Windows has a file open.
+      await this.retire();
+      repair();
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { entriesOf, ifReadable } from './reading.ts';
 import type { Tree } from './tree.ts';
 
 /** What every test may depend on without loading it: manifests, lockfiles, and the settings of runners and compilers. */
@@ -23,10 +24,13 @@ export interface DigestOptions {
 export function digestOfPath(place: string, { anyLineEnds }: DigestOptions = {}): string {
   if (!fs.existsSync(place)) return ABSENT;
   if (fs.statSync(place).isDirectory()) {
-    const names = fs.readdirSync(place).filter((name) => !/^(\.git|\.redcheck|node_modules)$/.test(name));
+    const names = entriesOf(place)
+      .map(({ name }) => name)
+      .filter((name) => !/^(\.git|\.redcheck|node_modules)$/.test(name));
     return digestOf(`folder\0${names.sort().join('\0')}`);
   }
-  const bytes = fs.readFileSync(place);
+  const bytes = ifReadable(() => fs.readFileSync(place));
+  if (!bytes) return ABSENT;
   const isText = anyLineEnds && !bytes.includes(0);
   return digestOf(isText ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : bytes);
 }

@@ -27,3 +27,8 @@ export function ancestry(folder: string): string[] {
 export function isInstalled(file: string): boolean {
   return /(^|[/\\])node_modules([/\\]|$)/.test(file);
 }
+
+/** Whether the path is or lies in a place among the packages where tools keep what they can make again. */
+export function isPackageCache(file: string): boolean {
+  return /node_modules[/\\](\.(vite|tmp|experimental-vitest)|(.*[/\\])?\.cache)/.test(file);
+}

@@ -1,24 +1,12 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import type { Lane } from '../model/runner.ts';
-import { LANE_VARIABLE } from './lane-files.ts';
+import { environmentFor, withPrograms } from './environment.ts';
 import { ancestry, isInside } from './paths.ts';
 import { Temporary } from './temporary.ts';
 import { type Entry, layOut, repair, surveyTree, type Tree } from './tree.ts';
+import { changedPackages } from './trespass.ts';
 
-/** Toolchains look for these under the home folder, and would fetch everything again. */
-const TOOLCHAIN_CACHES = {
-  GOCACHE: '.cache/go-build',
-  GOPATH: 'go',
-  GOENV: '.config/go/env',
-  NUGET_PACKAGES: '.nuget/packages',
-  COREPACK_HOME: '.cache/node/corepack',
-  PLAYWRIGHT_BROWSERS_PATH: '.cache/ms-playwright',
-};
-/** These would lead back to the user's home, or tell a runner that it is inside another. */
-const WITHHELD =
-  /^(XDG_(CONFIG|DATA|STATE|CACHE)_HOME|npm_(?!config_|execpath|node_execpath).*|npm_config_local_prefix|INIT_CWD|VITEST.*|JEST_WORKER_ID|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|GIT_(DIR|WORK_TREE|INDEX_FILE))$/;
 /** Compilers' caches in the temporary folder, which hold nothing of a test's. */
 const COMPILER_CACHE = /^(tsx-|jest|node-compile-cache|v8-compile-cache|go-build)/;
 
@@ -34,6 +22,7 @@ export interface Copy extends Lane {
 /** The scratch folder of one run. */
 export class Scratch extends Temporary {
   readonly #root: string;
+  readonly #began = Date.now();
   #lanes = 0;
   #original: Tree | undefined;
 
@@ -47,10 +36,19 @@ export class Scratch extends Temporary {
     return (this.#original ??= surveyTree(this.#root));
   }
 
+  /** What has changed during the run in the user's installed packages, to which the lanes lead. */
+  changedPackages(): string[] {
+    const above = modulesAbove(this.#root)
+      .slice(0, 2)
+      .flatMap((link) => changedPackages({ link }, link, this.#began));
+    return [...new Set([...changedPackages(this.original, '', this.#began), ...above])];
+  }
+
   /** Lays a new lane. The names of all lanes are of one length, so that text made for one can serve another. */
   copy(tree: Tree): Copy {
     const folder = path.join(this.folder, `${this.#lanes++}`.padStart(3, '0'));
-    const [nearest, next] = modulesAbove(this.#root);
+    const above = modulesAbove(this.#root);
+    const [nearest, next] = above;
     const holder: Tree = new Map([[path.basename(this.#root) || 'project', tree]]);
     const root = path.join(folder, 'repo', ...holder.keys());
     const whole: Tree = new Map([
@@ -68,7 +66,10 @@ export class Scratch extends Temporary {
       root,
       original: this.#root,
       cache,
-      env: environmentFor(folder, root, this.#root),
+      env: withPrograms(
+        environmentFor(folder),
+        [path.join(root, 'node_modules'), ...above].map((place) => path.join(place, '.bin')),
+      ),
     };
     return { ...lane, repair: repairer(whole, folder) };
   }
@@ -79,37 +80,6 @@ export function modulesAbove(root: string): string[] {
     .slice(1)
     .map((above) => path.join(above, 'node_modules'))
     .filter((modules) => fs.existsSync(modules));
-}
-
-/** Windows may spell it `Path`. */
-export function searchVariable(env: Lane['env']): string {
-  return Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
-}
-
-function environmentFor(folder: string, root: string, original: string): Lane['env'] {
-  const [home, temporary] = [path.join(folder, 'home'), path.join(folder, 'tmp')];
-  const caches = Object.entries(TOOLCHAIN_CACHES).map(([name, place]) => [name, path.join(os.homedir(), place)]);
-  const inherited = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
-  const env: Lane['env'] = Object.fromEntries([...caches, ...inherited]);
-  const search = searchVariable(env);
-  const programs = [path.join(root, 'node_modules'), ...modulesAbove(original)].map((place) =>
-    path.join(place, '.bin'),
-  );
-  return {
-    ...env,
-    [search]: [...programs, env[search]].join(path.delimiter),
-    HOME: home,
-    USERPROFILE: home,
-    ...(process.platform === 'win32' && { APPDATA: home, LOCALAPPDATA: home }),
-    TMPDIR: temporary,
-    TEMP: temporary,
-    TMP: temporary,
-    PWD: undefined,
-    // Runners then write no snapshots and start no watcher.
-    CI: 'true',
-    npm_config_update_notifier: 'false',
-    [LANE_VARIABLE]: folder,
-  };
 }
 
 function repairer(whole: Tree, folder: string): Copy['repair'] {
@@ -139,6 +109,6 @@ function repairer(whole: Tree, folder: string): Copy['repair'] {
       return repair(entry, place, isChanged);
     });
     if (!written) cleanSince = Date.now();
-    return relaid.some((place) => fs.lstatSync(place).isDirectory());
+    return relaid.some((place) => fs.lstatSync(place, { throwIfNoEntry: false })?.isDirectory());
   };
 }

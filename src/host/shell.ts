@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Lane } from '../model/runner.ts';
+import { withPrograms } from './environment.ts';
 import { type Started, startProcess } from './process.ts';
-import { searchVariable } from './scratch.ts';
 
 /** A line for the shell, or arguments for Node, which need no quoting. */
 export type CommandLine = string | { title: string; nodeArgs: string[]; env: Record<string, string> };
@@ -9,11 +9,7 @@ export type CommandLine = string | { title: string; nodeArgs: string[]; env: Rec
 /** Starts a command as a package's script would be started, in a folder of the lane's copy. */
 export function startShell(lane: Lane, folder: string, command: CommandLine): Started {
   const cwd = path.join(lane.root, folder);
-  const search = searchVariable(lane.env);
-  const env = {
-    ...lane.env,
-    [search]: `${path.join(cwd, 'node_modules', '.bin')}${path.delimiter}${lane.env[search]}`,
-  };
+  const env = withPrograms(lane.env, [path.join(cwd, 'node_modules', '.bin')]);
   if (typeof command === 'string') return startProcess(lane, command, [], { cwd, env, shell: true });
   return startProcess(lane, process.execPath, command.nodeArgs, { cwd, env: { ...env, ...command.env } });
 }

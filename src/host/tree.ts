@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Problem } from '../model/problem.ts';
 import { isInside } from './paths.ts';
+import { entriesOf, ifReadable } from './reading.ts';
 
 /** A folder as it should be copied. A file is the path to copy it from. */
 export type Tree = Map<string, Entry>;
-export type Entry = Tree | { file: string } | { link: string } | { text: string | Uint8Array };
+export type Entry = Tree | { file: string } | { link: string; toFile?: boolean } | { text: string | Uint8Array };
 
 const MOST_FILES = 200_000;
 /** Caches and other tools' scratch copies, which no test needs. */
@@ -14,20 +15,22 @@ const LEFT_OUT = /^\.(redcheck|stryker-tmp|oxmutate|turbo|nx|parcel-cache|venv|g
 const MODULE_CACHES = /^\.(cache|vite|vitest|tmp|experimental-vitest)/;
 const GIT_LEFT_OUT = new Set(['objects', 'hooks', 'logs', 'lfs', 'modules', 'worktrees']);
 
-const list = (folder: string) => fs.readdirSync(folder, { withFileTypes: true });
-
 /** Lists a repository. Installed packages become links, and links among its own files lead into the copy. */
 export function surveyTree(root: string): Tree {
   let files = 0;
 
   function linkAt(place: string, source: string): Entry {
-    const target = path.resolve(path.dirname(source), fs.readlinkSync(source));
-    return { link: isInside(root, target) ? path.relative(path.dirname(place), target) || '.' : target };
+    const named = path.resolve(path.dirname(source), ifReadable(() => fs.readlinkSync(source)) ?? source);
+    // The repository may go by another name, as /var does for /private/var.
+    const real = isInside(root, named) ? named : (ifReadable(() => fs.realpathSync.native(named)) ?? named);
+    const link = isInside(root, real) ? path.relative(path.dirname(place), real) || '.' : named;
+    // A junction needs no privilege, but leads only to a folder.
+    return { link, toFile: process.platform === 'win32' && ifReadable(() => fs.statSync(source).isFile()) };
   }
 
   function modulesIn(place: string, source: string): Tree {
     const tree: Tree = new Map();
-    for (const entry of list(source)) {
+    for (const entry of entriesOf(source)) {
       const { name } = entry;
       const [here, there] = [path.join(place, name), path.join(source, name)];
       if (MODULE_CACHES.test(name)) continue;
@@ -47,7 +50,7 @@ export function surveyTree(root: string): Tree {
 
   function filesIn(folder: string, leavesOut = (name: string) => LEFT_OUT.test(name)): Tree {
     const tree: Tree = new Map();
-    const entries = list(folder);
+    const entries = entriesOf(folder);
     if (entries.some(({ name }) => name === 'CACHEDIR.TAG') && folder !== root) return tree;
     if ((files += entries.length) > MOST_FILES) {
       throw new Problem(
@@ -64,7 +67,7 @@ export function surveyTree(root: string): Tree {
       if (name === '.git') {
         if (entry.isDirectory()) tree.set(name, repositoryAt(place));
       } else if (name === 'node_modules' && fs.existsSync(place))
-        tree.set(name, modulesIn(place, fs.realpathSync(place)));
+        tree.set(name, modulesIn(place, fs.realpathSync.native(place)));
       else if (entry.isDirectory()) tree.set(name, filesIn(place));
       else if (entry.isSymbolicLink()) tree.set(name, linkAt(place, place));
       else if (entry.isFile()) tree.set(name, { file: place });
@@ -82,9 +85,17 @@ export function layOut(entry: Entry, place: string): void {
   if (entry instanceof Map) {
     fs.mkdirSync(place, { recursive: true });
     for (const [name, child] of entry) layOut(child, path.join(place, name));
-  } else if ('file' in entry) fs.copyFileSync(entry.file, place, fs.constants.COPYFILE_FICLONE);
-  else if ('link' in entry) fs.symlinkSync(entry.link, place, 'junction');
+  } else if ('file' in entry) copy(entry.file, place);
+  else if ('link' in entry) fs.symlinkSync(entry.link, place, entry.toFile ? 'file' : 'junction');
   else fs.writeFileSync(place, entry.text);
+}
+
+function copy(file: string, place: string): void {
+  try {
+    fs.copyFileSync(file, place, fs.constants.COPYFILE_FICLONE);
+  } catch (error) {
+    if (ifReadable(() => (fs.closeSync(fs.openSync(file, 'r')), true))) throw error;
+  }
 }
 
 export function remove(place: string): void {

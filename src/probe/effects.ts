@@ -1,63 +1,25 @@
 import childProcess from 'node:child_process';
-import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import vm from 'node:vm';
 import threads from 'node:worker_threads';
-import { isInside } from '../host/paths.ts';
+import { isInside, isInstalled, relativePath } from '../host/paths.ts';
 import type { Lane } from '../model/runner.ts';
 import type { Effect } from '../model/trial.ts';
 import { callerFile } from './callers.ts';
 import { InputLog } from './inputs.ts';
 import type { Loopback } from './loopback.ts';
 import { Threads } from './threads.ts';
+import { pathOf, watch, watchFs } from './watch.ts';
+import { watchWrites } from './writes.ts';
 
 export type LanePlaces = Pick<Lane, 'folder' | 'root' | 'original'>;
 
-type Method = (this: never, ...values: never[]) => unknown;
-
-/** For each function of `node:fs` that changes something, which of its arguments name what it changes. */
-const WRITERS: Record<string, number[]> = {
-  ...Object.fromEntries(
-    'appendFile chmod chown mkdir mkdtemp rm rmdir truncate unlink utimes writeFile createWriteStream'
-      .split(' ')
-      .map((name) => [name, [0]]),
-  ),
-  ...Object.fromEntries(['copyFile', 'cp', 'link', 'symlink'].map((name) => [name, [1]])),
-  rename: [0, 1],
-};
-const PACKAGE_CACHE = /node_modules[/\\](.*[/\\])?\.cache([/\\]|$)/;
-const { existsSync } = fs;
-const realPath = fs.realpathSync.native;
+const PROBE_URL = new URL('.', import.meta.url).href;
 const CODE = /\.[cm]?[jt]sx?$/;
-const { relative, resolve, sep } = path;
-const cwd = process.cwd.bind(process);
-
-/** Calls `notice` before each call of a method, which otherwise stays as it was. */
-function watch<Self>(owner: object, name: string, notice: (values: unknown[], self: Self) => void): void {
-  const method: Method | undefined = Reflect.get(owner, name);
-  if (!method) return;
-  const apply = (target: Method, self: Self, values: unknown[]) => {
-    notice(values, self);
-    return Reflect.apply(target, self, values);
-  };
-  Reflect.set(owner, name, new Proxy(method, { apply }));
-}
-
-function pathOf(value: unknown): string | undefined {
-  if (typeof value === 'string' || Buffer.isBuffer(value)) return resolve(cwd(), value.toString());
-  const { protocol, href } = (value ?? {}) as Partial<URL>;
-  return protocol === 'file:' ? fileURLToPath(href!) : undefined;
-}
+const WINDOWS_PIPE = /^\\\\[?.]\\pipe\\/;
 
 const portOf = (server: net.Server) => (server.address() as net.AddressInfo | null)?.port;
-
-/** The path with the links among its folders followed. */
-function realParent(file: string): string {
-  const parent = path.dirname(file);
-  return path.join(existsSync(parent) ? realPath(parent) : realParent(parent), path.basename(file));
-}
 
 /** What a trial does outside the process. */
 export class Effects {
@@ -105,7 +67,7 @@ export class Effects {
 
   /** The tests have seen the text of a file of the copy. */
   readAsText(file: string): void {
-    this.reads?.add(relative(this.#lane.root, file).replaceAll(sep, '/'));
+    this.reads?.add(relativePath(this.#lane.root, file));
   }
 
   /** Called once the runner has put its own cache in front of the compiler, which must not hide a module. */
@@ -117,38 +79,18 @@ export class Effects {
   }
 
   #watchFiles(): void {
-    const watchEach = (name: string, notice: (values: unknown[]) => void) => {
-      watch(fs, name, notice);
-      watch(fs, `${name}Sync`, notice);
-      watch(fs.promises, name, notice);
-    };
-    for (const [name, places] of Object.entries(WRITERS)) {
-      watchEach(name, (values) => {
-        for (const place of places) {
-          const file = pathOf(values[place]);
-          this.#wrote(file && name === 'mkdtemp' ? path.dirname(`${values[0]}x`) : file);
-        }
-      });
-    }
-    watchEach('open', ([file, flags]) => {
-      const writes =
-        typeof flags === 'number'
-          ? flags & (fs.constants.O_WRONLY | fs.constants.O_RDWR)
-          : /[wa+]/.test(typeof flags === 'string' ? flags : '');
-      if (writes) this.#wrote(pathOf(file));
-      this.#tookIn(pathOf(file), 'read');
-    });
-    for (const name of ['readFile', 'createReadStream', 'copyFile', 'openAsBlob', 'rename', 'link'])
-      watchEach(name, ([file]) => this.#tookIn(pathOf(file), 'read'));
+    watchWrites(this.#lane, (file) => this.#wrote(file));
+    for (const name of ['open', 'readFile', 'createReadStream', 'copyFile', 'openAsBlob', 'rename', 'link'])
+      watchFs(name, ([file]) => this.#tookIn(pathOf(file), 'read'));
     for (const name of ['stat', 'lstat', 'exists', 'access', 'readlink'])
-      watchEach(name, ([file]) => this.#tookIn(pathOf(file), 'lookedFor'));
+      watchFs(name, ([file]) => this.#tookIn(pathOf(file), 'lookedFor'));
     for (const name of ['readdir', 'opendir'])
-      watchEach(name, ([folder, options]) =>
+      watchFs(name, ([folder, options]) =>
         Object(options).recursive ? this.inputs.usedAnything() : this.#tookIn(pathOf(folder), 'read'),
       );
-    for (const name of ['cp', 'glob', 'symlink']) watchEach(name, () => this.inputs.usedAnything());
+    for (const name of ['cp', 'glob', 'symlink']) watchFs(name, () => this.inputs.usedAnything());
     for (const name of ['readFile', 'createReadStream'])
-      watchEach(name, ([file]) => this.reads && this.#read(pathOf(file)));
+      watchFs(name, ([file]) => this.reads && this.#read(pathOf(file)));
   }
 
   #tookIn(file: string | undefined, how: 'read' | 'lookedFor'): void {
@@ -157,40 +99,26 @@ export class Effects {
     const isForeign = inputs.isForeign(file);
     if (!isForeign && (how === 'lookedFor' || !inputs.mayBeKept(file)))
       return how === 'read' ? inputs.used(file) : inputs.lookedFor(file);
-    const caller = callerFile(import.meta.url) ?? '';
-    const isByPackage = caller.includes(`${sep}node_modules${sep}`);
-    if (isForeign) this.readsOutside ||= caller.startsWith(this.#lane.root) && !isByPackage;
+    const caller = callerFile(PROBE_URL) ?? '';
+    const isByPackage = isInstalled(caller);
+    if (isForeign) this.readsOutside ||= isInside(this.#lane.root, caller) && !isByPackage;
     else inputs.used(file, isByPackage);
   }
 
-  #wrote(given: string | undefined): void {
+  #wrote(file: string | undefined): void {
     this.onWrite();
-    if (given === undefined || given.startsWith('/dev/')) return;
-    const file = resolve(given);
-    this.#protectOriginal(file);
+    if (file === undefined || file.startsWith('/dev/')) return;
     if (isInside(this.#lane.folder, file)) {
       this.seen.add('files');
       this.written.add(file);
     } else if (!isInside(path.dirname(this.#lane.folder), file)) this.seen.add('shared');
   }
 
-  /** Installed packages are linked, not copied, so a path that goes through one can lead to the user's own files. */
-  #protectOriginal(file: string): void {
-    const { folder, original } = this.#lane;
-    const real = isInside(folder, file) && file.includes(`${sep}node_modules${sep}`) ? realParent(file) : file;
-    const isTheirs = isInside(original, real) && !isInside(path.dirname(folder), real);
-    if (isTheirs && !PACKAGE_CACHE.test(real)) {
-      throw Object.assign(new Error(`redcheck lets no test change ${real}, which is outside its copy.`), {
-        code: 'EACCES',
-      });
-    }
-  }
-
   /** Loaders read code too, so a source file counts as data only where the project's own code asks for it. */
   #read(file: string | undefined): void {
     const { root } = this.#lane;
-    if (file === undefined || !isInside(root, file) || file.includes(`${sep}node_modules${sep}`)) return;
-    if (CODE.test(file) && !callerFile(import.meta.url)?.startsWith(root)) return;
+    if (file === undefined || !isInside(root, file) || isInstalled(file)) return;
+    if (CODE.test(file) && !isInside(root, callerFile(PROBE_URL) ?? '')) return;
     this.readAsText(file);
   }
 
@@ -224,8 +152,8 @@ export class Effects {
     };
     const isPrivate = (address: unknown) =>
       typeof address === 'string' &&
-      isInside(path.dirname(this.#lane.folder), address) &&
-      Number.isNaN(Number(address));
+      Number.isNaN(Number(address)) &&
+      isInside(path.dirname(this.#lane.folder), pathOf(address.replace(WINDOWS_PIPE, ''))!);
 
     watch<net.Server>(net.Server.prototype, 'listen', (values, server) => {
       const address = addressIn(values);

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { LANE_IN_PATH, LANE_VARIABLE, REACH_FILE, TRIAL_FILE } from '../host/lane-files.ts';
 import { SWITCHBOARD_GLOBAL } from './switchboard-api.ts';
 import { Switchboard, type SwitchSettings } from './switchboard.ts';
+import { type Bounds, watchWrites } from './writes.ts';
 
 const { appendFileSync, existsSync, readFileSync, writeFileSync } = fs;
 
@@ -20,7 +22,15 @@ export function guestSwitchboard(): Switchboard {
   const lane = findLane();
   if (lane) {
     const trialFile = path.join(lane, TRIAL_FILE);
-    board.begin(existsSync(trialFile) ? JSON.parse(readFileSync(trialFile, 'utf8')) : { record: true });
+    const { original, ...trial } = existsSync(trialFile)
+      ? JSON.parse(readFileSync(trialFile, 'utf8'))
+      : { record: true };
+    board.begin(trial);
+    // A build has no trial and no mutant on, and may generate a package.
+    if (original) {
+      watchWrites({ folder: lane, original }, () => {});
+      syncBuiltinESMExports();
+    }
     board.onNews = (site, kinds) => appendFileSync(path.join(lane, REACH_FILE), `${site} ${kinds}\n`);
   }
   Object.defineProperty(globalThis, SWITCHBOARD_GLOBAL, { value: board, configurable: true });
@@ -28,10 +38,10 @@ export function guestSwitchboard(): Switchboard {
 }
 
 /** Tells the guests that are about to start which trial they are part of. */
-export function inviteGuests(lane: string, { switch: on, record, usual }: SwitchSettings): void {
+export function inviteGuests({ folder: lane, original }: Bounds, { switch: on, record, usual }: SwitchSettings): void {
   // The usual effort was counted in the worker alone, so a guest's loops get room of their own.
   const budget = usual && { ...usual, calls: usual.calls + 1_000_000, turns: usual.turns + 1_000_000 };
-  writeFileSync(path.join(lane, TRIAL_FILE), JSON.stringify({ switch: on, record, usual: budget }));
+  writeFileSync(path.join(lane, TRIAL_FILE), JSON.stringify({ switch: on, record, usual: budget, original }));
   writeFileSync(path.join(lane, REACH_FILE), '');
 }
 

@@ -1,15 +1,13 @@
 import { realpathSync, statSync } from 'node:fs';
 import Module from 'node:module';
 import path from 'node:path';
-import { isInside } from '../host/paths.ts';
+import { isInside, isInstalled, relativePath } from '../host/paths.ts';
 import type { Inputs } from '../model/trial.ts';
 
 // Taken now, since the probe and the tests replace them.
 const [stat, realPath] = [statSync, realpathSync.native];
-const { relative, sep } = path;
 const { _cache: required } = Module as unknown as { _cache: object };
 
-const INSTALLED = `${sep}node_modules${sep}`;
 const READ_FOR_EACH_UNIT = /\.([cm]?[jt]sx?|vue|svelte|snap)$/;
 const DEVICES = /^\/(dev|proc|sys)\//;
 
@@ -40,7 +38,7 @@ export class InputLog {
     if (this.#seen.has(file) || !this.#isOwn(file)) return;
     this.#seen.add(file);
     if (byEveryUnit) this.#common.add(file);
-    if (this.#news !== 'all') this.#news.push(relative(this.#lane.root, file).replaceAll(sep, '/') || '.');
+    if (this.#news !== 'all') this.#news.push(relativePath(this.#lane.root, file) || '.');
     this.used(targetOf(file));
   }
 
@@ -61,7 +59,7 @@ export class InputLog {
 
   /** Whether the path leads out of the run's scratch folder, to something other than an installed package. */
   isForeign(file: string): boolean {
-    return !isInside(path.dirname(this.#lane.folder), file) && !file.includes(INSTALLED) && !DEVICES.test(file);
+    return !isInside(path.dirname(this.#lane.folder), file) && !isInstalled(file) && !DEVICES.test(file);
   }
 
   /** Adds a list of loaded modules that can only be asked for afterwards. */
@@ -76,7 +74,7 @@ export class InputLog {
   }
 
   #isOwn(file: string): boolean {
-    return isInside(this.#lane.root, file) && !`${file}${sep}`.includes(INSTALLED);
+    return isInside(this.#lane.root, file) && !isInstalled(file);
   }
 }
 

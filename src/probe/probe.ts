@@ -235,7 +235,7 @@ export class Probe {
     const current = this.#current;
     if (!current || current.hasGuests) return;
     current.hasGuests = true;
-    inviteGuests(this.#lane.folder, current.trial);
+    inviteGuests(this.#lane, current.trial);
     current.journal.hearGuests = guestListener(this.#lane.folder, this.#board);
   }
 

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeAtomically } from '../../host/atomic.ts';
 import { isInside, relativePath } from '../../host/paths.ts';
 import type { CaseTable } from '../../model/cases.ts';
 import { Problem } from '../../model/problem.ts';
 import { languageOf, LANGUAGES } from '../languages.ts';
 import { openProject, type ProjectOptions } from '../open.ts';
-import { writeAtomically } from '../output.ts';
 import { isTestFile } from '../sources/conventions.ts';
 import { listFiles } from '../sources/listing.ts';
 

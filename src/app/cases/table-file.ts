@@ -2,8 +2,8 @@ import path from 'node:path';
 import { Document, isMap, isSeq } from 'yaml';
 import { z } from 'zod';
 import { exampleSchema } from '../../checks/cases/table.ts';
+import { writeAtomically } from '../../host/atomic.ts';
 import type { CaseTable } from '../../model/cases.ts';
-import { writeAtomically } from '../output.ts';
 import { readYamlFile, type YamlFile } from '../yaml-file.ts';
 
 const list = <Item extends z.ZodType>(item: Item) =>

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { USUAL_MIN_COVERAGE } from '../../checks/gate/tiers.ts';
 import { checkShard } from '../../engine/shards.ts';
+import { writeAtomically } from '../../host/atomic.ts';
 import { relativePath } from '../../host/paths.ts';
-import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
 import { CONFIG_FILE, loadConfig } from '../config/load.ts';
 import { type Place } from '../detect/place.ts';
@@ -40,7 +40,7 @@ export interface Init {
   notices: Notice[];
 }
 
-/** Writes the configuration and what else is asked for, around what is there. A `Problem` leaves every file as it was. */
+/** Writes the configuration and what else is asked for, around what is there. Bad input leaves every file as it was. */
 export async function init(options: InitOptions = {}): Promise<Init> {
   const { all, shards } = options;
   if (shards !== undefined) checkShard({ index: 1, count: shards });
@@ -86,17 +86,8 @@ function plan(edit: Edit, { folder }: Place): Init['files'][number] & { write():
   const mark = stored?.startsWith('\uFEFF') ? '\uFEFF' : '';
   const text = mark + (stored?.includes('\r\n') ? wanted.replaceAll('\n', '\r\n') : wanted);
   function write(): void {
-    try {
-      fs.mkdirSync(path.dirname(edit.file), { recursive: true });
-      if (wanted !== present) fs.writeFileSync(edit.file, text);
-      if (edit.executable) fs.chmodSync(edit.file, fs.statSync(edit.file).mode | 0o111);
-    } catch (error) {
-      throw new Problem(
-        'usage',
-        `Could not write ${file}: ${(error as Error).message}`,
-        'Make it writable, and run `redcheck init` again.',
-      );
-    }
+    if (wanted !== present) writeAtomically(edit.file, text);
+    if (edit.executable) fs.chmodSync(edit.file, fs.statSync(edit.file).mode | 0o111);
   }
   return { file, action: present === undefined ? 'created' : wanted === present ? 'kept' : 'updated', write };
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { placesIn, type Drift } from '../../checks/requirements/drift.ts';
 import { digestOf } from '../../host/digest.ts';
-import { writeOutput } from '../output.ts';
+import { ifPossible, writeOutput } from '../output.ts';
 import { isTestFile } from '../sources/conventions.ts';
 import { chooseTargets } from '../sources/targets.ts';
 import { version } from '../version.ts';
@@ -31,13 +31,4 @@ export function placesOf({ place, config, codebase }: Books): Drift[] {
     ifPossible(() => writeOutput(place.folder, PLACES_FILE, JSON.stringify(Object.fromEntries(entries))));
   }
   return entries.flatMap(([, places]) => places);
-}
-
-/** The file only saves time, so one that cannot be read or written is no fault. */
-function ifPossible(work: () => unknown): unknown {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -12,12 +12,12 @@ import {
 import { tagsIn } from '../../checks/requirements/ties.ts';
 import type { Verified } from '../../checks/requirements/verification.ts';
 import { append } from '../../engine/groups.ts';
+import { writeAtomically } from '../../host/atomic.ts';
 import { digestOf, digestOfPath, settingsAround } from '../../host/digest.ts';
 import { relativePath } from '../../host/paths.ts';
-import { Problem } from '../../model/problem.ts';
+import { entriesOf } from '../../host/reading.ts';
 import { readSettingsText } from '../files.ts';
 import { languageOf } from '../languages.ts';
-import { writeAtomically } from '../output.ts';
 import { isTestFile } from '../sources/conventions.ts';
 import { listFiles } from '../sources/listing.ts';
 import { version } from '../version.ts';
@@ -119,38 +119,28 @@ export function readReceipts(books: Books): Recorded[] {
 /** Writes the receipts that differ in more than their time. Returns the ids left out, whose inputs changed since `began`. */
 export function writeReceipts(books: Books, results: Verified[], began: number): string[] {
   const folder = path.join(books.place.folder, RECEIPTS_FOLDER);
-  try {
-    fs.mkdirSync(folder, { recursive: true });
-    const { circumstances, filesOf } = presentOf(books);
-    const changedMeanwhile = cached((file) => {
-      const stats = fs.statSync(path.join(books.place.folder, file), { throwIfNoEntry: false });
-      // The clock counts whole milliseconds, and a time in the future shows only that some other clock is off.
-      const modified = Math.floor(stats?.isFile() ? stats.mtimeMs : 0);
-      return began < modified && modified <= Date.now();
-    });
-    const overtaken = results.filter(({ inputs }) => filesOf(inputs).some(changedMeanwhile));
-    const now = new Date().toISOString().replace(/\.\d+/, '');
-    for (const result of results.filter((one) => !overtaken.includes(one))) {
-      const textAt = (time: string) => `${JSON.stringify(receiptOf(result, time, circumstances), null, 2)}\n`;
-      const old = readReceipt(books, result.requirement.id);
-      const isSame = typeof old === 'object' && textAt(old.time) === `${JSON.stringify(old, null, 2)}\n`;
-      if (!isSame) writeAtomically(placeOf(books, result.requirement.id), textAt(now));
-    }
-    if (results.length === books.ledger.length) removeOrphans(books, folder);
-    return overtaken.map(({ requirement }) => requirement.id);
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    throw new Problem(
-      'unjudged',
-      `Could not write the receipts: ${(error as Error).message}`,
-      `Make ${RECEIPTS_FOLDER}/ writable.`,
-    );
+  const { circumstances, filesOf } = presentOf(books);
+  const changedMeanwhile = cached((file) => {
+    const stats = fs.statSync(path.join(books.place.folder, file), { throwIfNoEntry: false });
+    // The clock counts whole milliseconds, and a time in the future shows only that some other clock is off.
+    const modified = Math.floor(stats?.isFile() ? stats.mtimeMs : 0);
+    return began < modified && modified <= Date.now();
+  });
+  const overtaken = results.filter(({ inputs }) => filesOf(inputs).some(changedMeanwhile));
+  const now = new Date().toISOString().replace(/\.\d+/, '');
+  for (const result of results.filter((one) => !overtaken.includes(one))) {
+    const textAt = (time: string) => `${JSON.stringify(receiptOf(result, time, circumstances), null, 2)}\n`;
+    const old = readReceipt(books, result.requirement.id);
+    const isSame = typeof old === 'object' && textAt(old.time) === `${JSON.stringify(old, null, 2)}\n`;
+    if (!isSame) writeAtomically(placeOf(books, result.requirement.id), textAt(now));
   }
+  if (results.length === books.ledger.length) removeOrphans(books, folder);
+  return overtaken.map(({ requirement }) => requirement.id);
 }
 
 function removeOrphans(books: Books, folder: string): void {
   const known = new Set(books.ledger.map(({ id }) => keyOf(id)));
-  for (const id of fs.readdirSync(folder).map((name) => path.basename(name, '.json'))) {
+  for (const id of entriesOf(folder).map(({ name }) => path.basename(name, '.json'))) {
     if (!known.has(keyOf(id)) && typeof readReceipt(books, id) === 'object') fs.rmSync(placeOf(books, id));
   }
 }

@@ -7,6 +7,7 @@ import type { Control, Requirement } from '../../checks/requirements/ledger.ts';
 import { verification, type Verified } from '../../checks/requirements/verification.ts';
 import type { Outcome } from '../../checks/survivors/outcome.ts';
 import type { Job } from '../../engine/job.ts';
+import { writeAtomically } from '../../host/atomic.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
 import type { Advised, ModelOptions } from '../advice.ts';
@@ -14,7 +15,6 @@ import { isFile } from '../files.ts';
 import { familiesNamed } from '../languages.ts';
 import { remember } from '../last.ts';
 import { openProject, type OpenProject, type ProjectOptions } from '../open.ts';
-import { writeAtomically } from '../output.ts';
 import { checkNumbers, meansOf, type RunOptions } from '../run.ts';
 import { chooseTargets } from '../sources/targets.ts';
 import { didYouMean } from '../suggestion.ts';
@@ -108,7 +108,7 @@ async function accept({ place: { folder }, config }: Books, results: Verified[])
     files.set(file, (files.get(file) ?? new Map()).set(requirement.id, acceptable(judgement)));
   }
   for (const [file, additions] of files) {
-    const place = fs.realpathSync(path.join(folder, file));
+    const place = path.join(folder, file);
     writeAtomically(place, withControls(fs.readFileSync(place, 'utf8'), additions));
   }
   const ledger = await loadLedger(folder, config.requirements);

@@ -1,7 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
 import { ancestry, isInside, relativePath } from '../../host/paths.ts';
+import { entriesOf } from '../../host/reading.ts';
 import { readSettingsText } from '../files.ts';
 
 /** The rules of one .gitignore, and the way from its folder to the one being listed, ending in a slash. */
@@ -24,7 +24,7 @@ export function listFiles(folder: string, root: string): string[] {
 
   function walk(way: string, outer: Rules[]): void {
     const here = path.join(folder, way);
-    const entries = fs.readdirSync(here, { withFileTypes: true });
+    const entries = entriesOf(here);
     const rules = entries.some(({ name }) => name === '.gitignore') ? [...outer, ...rulesOf(here, '')] : outer;
     for (const entry of entries) {
       if (entry.isFile() && !isIgnored(entry.name, rules)) files.push(way + entry.name);

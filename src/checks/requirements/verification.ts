@@ -82,7 +82,7 @@ export function verification(job: VerificationJob): Promise<{ results: Verified[
         inputs: inputs === 'all' ? inputs : [...new Set([...inputs, ...aimedAt])].sort(),
       };
     });
-    return { results, notices: prepared.notices };
+    return { results, notices: [...prepared.notices, ...lab.damage()] };
   });
 }
 

@@ -63,7 +63,7 @@ export function checkTests(job: TestsJob): Promise<TestsResult> {
         file: lab.inProject(unit.files[0]!),
         message: message!,
       })),
-      notices: prepared.notices,
+      notices: [...prepared.notices, ...lab.damage()],
       milliseconds: performance.now() - began,
     };
   });

@@ -22,6 +22,12 @@ export function showConfig(command: string, config: string) {
   };
 }
 
+/** The file may be read-only, or a link to the user's own. */
+function replace(file: string, text: string): void {
+  fs.rmSync(file, { force: true });
+  fs.writeFileSync(file, text);
+}
+
 /** Checks by writing the patches into the scratch copy and running `tsc`, as TypeScript 7 needs. */
 export function commandCompiler(command: string, config: string, files: string[]): Compiler {
   const read = (file: string) => fs.readFileSync(file, 'utf8');
@@ -29,7 +35,7 @@ export function commandCompiler(command: string, config: string, files: string[]
   function check(texts: Map<string, string>): Checked {
     const originals = [...texts.keys()].map((file) => [file, read(file)] as const);
     try {
-      for (const [file, text] of texts) fs.writeFileSync(file, text);
+      for (const [file, text] of texts) replace(file, text);
       const output = tsc(command, config, ['--noEmit', '--pretty', 'false']);
       const complaints = [...output.matchAll(DIAGNOSTIC)].map(([, name, line, column, code, message]): Complaint => {
         const file = path.resolve(path.dirname(config), name!);
@@ -41,7 +47,7 @@ export function commandCompiler(command: string, config: string, files: string[]
       });
       return { complaints: (file) => complaints.filter((complaint) => complaint.file === file) };
     } finally {
-      for (const [file, text] of originals) fs.writeFileSync(file, text);
+      for (const [file, text] of originals) replace(file, text);
     }
   }
 
