@@ -17,7 +17,7 @@ import { claimsCommand, triageCommand } from './reading.ts';
 import { reportCommand } from './report.ts';
 import { demoCommand, releaseCheckCommand, statusCommand, verifyCommand } from './requirements.ts';
 import { runCommand } from './run.ts';
-import { displayOf, forLog, ignoreClosedReader, isOnGitHub } from './screen.ts';
+import { displayOf, forLog, isOnGitHub, onFailureToPrint } from './screen.ts';
 import { testsCommand } from './tests.ts';
 
 const SUBCOMMANDS = [
@@ -41,7 +41,7 @@ const SUBCOMMANDS = [
   hookCommand,
 ];
 const EXIT_CODES = { PASS: 0, FAIL: 1, usage: 2, UNJUDGED: 3, unjudged: 3 };
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
 const EXAMPLES = `
 Examples:
@@ -56,7 +56,12 @@ Exit codes: 0 passed, 1 a check failed, 2 bad usage or configuration, 3 could no
 
 /** Runs a command line and returns its exit code. */
 export async function main(args: string[]): Promise<number> {
-  for (const stream of [process.stdout, process.stderr]) ignoreClosedReader(stream);
+  // Progress that cannot be shown is no loss.
+  process.stderr.on('error', () => {});
+  onFailureToPrint(process.stdout, (error) => {
+    const code = complain(Problem.refused('Could not print the answer', error));
+    process.once('exit', () => (process.exitCode = code));
+  });
   const json = args.includes('--json');
   const stop = new AbortController();
   // A repeated signal changes nothing: leaving before the clean-up ends would strand processes and copies.
@@ -77,12 +82,18 @@ export async function main(args: string[]): Promise<number> {
     return EXIT_CODES[answer.verdict];
   } catch (error) {
     if (stop.signal.aborted) return 128 + constants.signals[stop.signal.reason as NodeJS.Signals];
-    const { kind, message, remedy } = Problem.from(error);
+    const problem = Problem.from(error);
+    const { kind, message, remedy } = problem;
     if (json) process.stdout.write(asJson({ error: { kind, message, remedy } }));
-    const label = displayOf(process.stderr).colours.red('redcheck:');
-    process.stderr.write(forLog(`${noticeLines({ message, remedy }, label).join('\n')}\n`));
-    return EXIT_CODES[kind];
+    return complain(problem);
   }
+}
+
+/** Returns the exit code. */
+function complain({ kind, message, remedy }: Problem): number {
+  const label = displayOf(process.stderr).colours.red('redcheck:');
+  process.stderr.write(forLog(`${noticeLines({ message, remedy }, label).join('\n')}\n`));
+  return EXIT_CODES[kind];
 }
 
 /** Every command with its options. Parsing a line hands that command's work to `choose`. */

@@ -8,10 +8,10 @@ export function displayOf(stream: NodeJS.WriteStream): Display {
   return display(colour, stream.columns || undefined);
 }
 
-/** A reader that has gone away, as `head` does or a closed terminal, is no error. */
-export function ignoreClosedReader(stream: NodeJS.WriteStream): void {
+/** A reader that has gone away, as `head` does or a closed terminal, is no failure. */
+export function onFailureToPrint(stream: NodeJS.WriteStream, listener: (error: Error) => void): void {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+    if (!['EPIPE', 'EIO', 'EOF'].includes(error.code ?? '')) listener(error);
   });
 }
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, relativePath } from '../host/paths.ts';
+import { stopProcessesIn } from '../host/process.ts';
 import { type Copy, Scratch } from '../host/scratch.ts';
 import { startShell } from '../host/shell.ts';
 import { Problem } from '../model/problem.ts';
@@ -9,6 +10,10 @@ import type { Lane, Session } from '../model/runner.ts';
 import { fewOf } from './groups.ts';
 import type { Project } from './job.ts';
 import { Lock } from './lock.ts';
+
+const TEARDOWN_MILLISECONDS = 10_000;
+
+export class Overtime extends Error {}
 
 /** The scratch copies and processes of one run. */
 export class Lab {
@@ -19,11 +24,14 @@ export class Lab {
   readonly outside = new Lock();
   /** About how long the project's own command takes, from the suites that have been seen. */
   plainMilliseconds = 0;
+  /** How long the build, the configuration and the global set-up may take under a mutant. */
+  startLimit = Infinity;
   /** A build or a test has started a program, whose writes nobody sees. */
   ranPrograms = false;
   /** The project's folder, relative to the root of a copy. */
   readonly #folder: string;
-  readonly #sessions = new Set<Session>();
+  readonly #sessions = new Map<Session, Lane>();
+  readonly #began = performance.now();
 
   private constructor(project: Project, signal: AbortSignal) {
     this.project = project;
@@ -52,7 +60,7 @@ export class Lab {
       throw error;
     } finally {
       closing.abort();
-      await lab.close([...lab.#sessions]);
+      await lab.close([...lab.#sessions.keys()]);
       await lab.scratch.close();
     }
   }
@@ -113,8 +121,13 @@ export class Lab {
   async open(runner: number, lane: Lane, instrumented: boolean): Promise<Session> {
     this.signal.throwIfAborted();
     const session = await this.project.runners[runner]!.open({ lane, instrumented });
-    this.#sessions.add(session);
+    this.#sessions.set(session, lane);
     return session;
+  }
+
+  /** Call once the project has been built and its sessions are open, with no mutant on. */
+  started(): void {
+    this.startLimit = 30_000 + 5 * (performance.now() - this.#began);
   }
 
   /** Ask when the trials are over. */
@@ -132,8 +145,22 @@ export class Lab {
   }
 
   async close(sessions: Session[]): Promise<void> {
-    await Promise.allSettled(
-      sessions.filter((session) => this.#sessions.delete(session)).map((session) => session.close()),
-    );
+    const closing = sessions.map((session) => {
+      const lane = this.#sessions.get(session);
+      this.#sessions.delete(session);
+      return lane && this.within(TEARDOWN_MILLISECONDS, lane, () => session.close());
+    });
+    await Promise.allSettled(closing);
+  }
+
+  /** Ends the lane's processes if the work takes too long, and then rejects with `Overtime`. */
+  async within<Result>(milliseconds: number, lane: Lane, work: () => Promise<Result>): Promise<Result> {
+    if (milliseconds === Infinity) return work();
+    let isLate = false;
+    const timer = setTimeout(() => ((isLate = true), stopProcessesIn(lane.folder)), milliseconds);
+    return work().finally(() => {
+      clearTimeout(timer);
+      if (isLate) throw new Overtime();
+    });
   }
 }

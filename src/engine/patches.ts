@@ -3,7 +3,7 @@ import { applyPatch, type Patch } from '../model/mutant.ts';
 import type { Verdict } from '../model/result.ts';
 import type { Session } from '../model/runner.ts';
 import type { Trial } from '../model/trial.ts';
-import type { Lab } from './lab.ts';
+import { type Lab, Overtime } from './lab.ts';
 import { type Conditions, type Result, Station } from './station.ts';
 import { distrust, type Suite } from './suite.ts';
 import { complaintOf, passed, sameFailure, verdictOf } from './verdict.ts';
@@ -41,20 +41,26 @@ export class PatchBench {
     const written = change ? [lab.write(copy, change.file, applyPatch(change.original, change))] : [];
     const unready = (status: Verdict['status'], reason: string) =>
       Object.assign(new Unready(reason), { verdict: { status, reason } });
+    const inTime = <Value>(step: () => Promise<Value>) => lab.within(change ? lab.startLimit : Infinity, copy, step);
+    const open = async (runner: number) => {
+      sessions.set(runner, await lab.open(runner, copy, false));
+      await sessions.get(runner)!.prepare?.();
+    };
     try {
-      const complaint = await lab.build(copy);
+      const complaint = await inTime(() => lab.build(copy));
       if (complaint !== undefined) throw unready('CompileError', complaint);
       return await work(async (suite, trial, conditions) => {
         if (!sessions.has(suite.runner)) {
-          try {
-            sessions.set(suite.runner, await lab.open(suite.runner, copy, false));
-            await sessions.get(suite.runner)!.prepare?.();
-          } catch (error) {
-            throw change && !lab.signal.aborted ? unready('Killed', (error as Error).message) : error;
-          }
+          await inTime(() =>
+            open(suite.runner).catch((error: Error) => {
+              throw change && !lab.signal.aborted ? unready('Killed', error.message) : error;
+            }),
+          );
         }
         return station.run(suite, trial, conditions);
       });
+    } catch (error) {
+      throw error instanceof Overtime ? unready('Timeout', 'The build or the set-up of the tests never ended.') : error;
     } finally {
       await station.retire();
       await lab.close([...sessions.values()]);
@@ -64,7 +70,9 @@ export class PatchBench {
 
   /** Nothing if every suite passes. */
   async judge(change: Change, suites: Suite[]): Promise<Verdict | undefined> {
-    const first = await this.#firstFailure(change, suites, {});
+    let first = await this.#firstFailure(change, suites, {});
+    // The clock depends on the machine, so a start that never ended gets a second chance.
+    if (!first?.suite && first?.verdict?.status === 'Timeout') first = await this.#firstFailure(change, suites, {});
     if (!first) return undefined;
     const { suite, result } = first;
     if (!suite || !result) return first.verdict;

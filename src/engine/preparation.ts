@@ -94,6 +94,7 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
     await compile(lab, template, session, [...switched, ...traced]);
     await session.prepare?.();
   }
+  lab.started();
 
   const fileOf = (site: number) => files.findLast(({ firstNumber }) => firstNumber <= site)!.target.file;
   const reachedEarly = fs.readFileSync(path.join(template.folder, REACH_FILE), { encoding: 'utf8', flag: 'a+' });

@@ -26,6 +26,7 @@ export function replay({ project, patch, testFiles, signal }: ReplayJob): Promis
         distrustFailures(suite, seen, 'failing');
       }
     });
+    lab.started();
     const original = fs.readFileSync(path.join(project.folder, patch.file), 'utf8');
     const unnoticed: Verdict = suites.some(hasEvidence)
       ? { status: 'Survived' }

@@ -23,9 +23,13 @@ export function ageProject(files = {}) {
   });
 }
 
-/** Starts the built command. `finished` resolves to its exit code and output. */
-export function start(cwd, args, env = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], {
+/** The variables that name the temporary folder, on any system. */
+export const temporaryIn = (folder) => ({ TMPDIR: folder, TEMP: folder, TMP: folder });
+
+/** Starts the built command, through `wrapper` if there is one. `finished` resolves to its exit code and output. */
+export function start(cwd, args, env = {}, wrapper = []) {
+  const [command, ...words] = [...wrapper, process.execPath, CLI, ...args];
+  const child = spawn(command, words, {
     cwd,
     env: { ...process.env, FORCE_COLOR: undefined, GITHUB_ACTIONS: undefined, ...env },
   });

@@ -1,59 +1,10 @@
-import { once } from 'node:events';
-import fs from 'node:fs';
-import path from 'node:path';
-import { expect, test, vi } from 'vitest';
-import { littleProject } from '../app/little-project.js';
-import { ageProject, start, testFile } from '../cli/redcheck.js';
-import { lay, mutantFor, mutate } from '../contract/projects.js';
-import { run } from '../../dist/index.js';
+import { expect, test } from 'vitest';
+import { mutantFor, mutate } from '../contract/projects.js';
 
 const project = (source, body) => ({
   'package.json': { name: 'subject', scripts: { test: 'node --test' } },
   'src/a.js': source,
   'test/a.test.js': `const assert = require('node:assert'); const a = require('../src/a'); require('node:test')('works', ${body});`,
-});
-
-const isRunning = (pid) => {
-  try {
-    return process.kill(pid, 0) && !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-};
-
-test.skipIf(process.platform !== 'linux')(
-  'the next run clears the copies and processes that kill -9 left',
-  async () => {
-    const temporary = littleProject({});
-    const spinning = path.join(littleProject({}), 'pid');
-    const spin = `import fs from 'node:fs'; test('spins', () => { fs.writeFileSync(${JSON.stringify(spinning)}, String(process.pid)); for (;;); });`;
-    const { child } = start(ageProject({ 'test/age.test.js': testFile(spin) }), [], { TMPDIR: temporary });
-    const worker = await vi.waitUntil(
-      () => fs.existsSync(spinning) && Number(fs.readFileSync(spinning, 'utf8')),
-      60_000,
-    );
-    child.kill('SIGKILL');
-    await once(child, 'exit');
-    expect([isRunning(worker), fs.readdirSync(temporary).length]).toEqual([true, 1]);
-
-    await start(ageProject(), [], { TMPDIR: temporary }).finished;
-
-    expect([isRunning(worker), fs.readdirSync(temporary)]).toEqual([false, []]);
-  },
-);
-
-test('a mutant cannot delete files through the link to an installed package', async () => {
-  const { folder, remove } = lay({
-    ...project(
-      `exports.clean = (all) => all === true && require('node:fs').rmSync('node_modules/kept/index.js');`,
-      '() => void a.clean(false)',
-    ),
-    'node_modules/kept/index.js': '',
-  });
-  const { result } = await run({ cwd: folder, mutators: ['EqualityOperator'] });
-  const isKept = fs.existsSync(path.join(folder, 'node_modules/kept/index.js'));
-  remove();
-  expect([result.mutants.length, isKept]).toEqual([1, true]);
 });
 
 test('a mutant that ends its process is detected, and the next is judged as usual', async () => {

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { distFile } from '../../host/install.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Runner, Session, SessionOptions } from '../../model/runner.ts';
@@ -12,7 +11,6 @@ import { moved } from './wire.ts';
 import type { VitestSetup } from './worker.ts';
 
 const OLDEST_MAJOR = 2;
-const TEARDOWN_LIMIT = 10_000;
 
 let sessions = 0;
 
@@ -80,8 +78,7 @@ async function open(
         setup: { address, group, lane: own.folder, root: own.root } satisfies VitestSetup,
       }),
     async close() {
-      if (survey.hasGlobalSetup)
-        await Promise.race([host.ask('close').catch(() => {}), setTimeout(TEARDOWN_LIMIT, 0, { ref: false })]);
+      if (survey.hasGlobalSetup) await host.ask('close').catch(() => {});
       await host.stop();
     },
   };
