@@ -28,7 +28,14 @@ export function isInstalled(file: string): boolean {
   return /(^|[/\\])node_modules([/\\]|$)/.test(file);
 }
 
-/** Whether the path is or lies in a place among the packages where tools keep what they can make again. */
+/** Whether the path is or lies in a place among the packages where tools keep their caches and notes. */
 export function isPackageCache(file: string): boolean {
-  return /node_modules[/\\](\.(vite|tmp|experimental-vitest)|(.*[/\\])?\.cache)/.test(file);
+  return /node_modules[/\\](\.(vite|tmp|experimental-vitest|package-lock|modules\.yaml|yarn-|pnpm-workspace-state)|(.*[/\\])?\.cache)/.test(
+    file,
+  );
+}
+
+/** A tool's message with the paths in a folder made relative to it, whichever slashes they have. */
+export function withoutFolder(message: string, folder: string): string {
+  return message.replaceAll(folder + sep, '').replaceAll(`${folder.replaceAll(sep, '/')}/`, '');
 }

@@ -1,12 +1,12 @@
 import { realpathSync, statSync } from 'node:fs';
-import Module from 'node:module';
 import path from 'node:path';
 import { isInside, isInstalled, relativePath } from '../host/paths.ts';
 import type { Inputs } from '../model/trial.ts';
+import { CommonJs } from './modules.ts';
 
 // Taken now, since the probe and the tests replace them.
 const [stat, realPath] = [statSync, realpathSync.native];
-const { _cache: required } = Module as unknown as { _cache: object };
+const { _cache: required } = CommonJs;
 
 const READ_FOR_EACH_UNIT = /\.([cm]?[jt]sx?|vue|svelte|snap)$/;
 const DEVICES = /^\/(dev|proc|sys)\//;

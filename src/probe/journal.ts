@@ -1,11 +1,10 @@
-import path from 'node:path';
+import { relativePath } from '../host/paths.ts';
 import type { Failure, Position, Recording, TestRecord, Trial } from '../model/trial.ts';
 import type { TestIdentity } from './adapter.ts';
 import { describeFailure } from './failures.ts';
 import type { Switchboard } from './switchboard.ts';
 
 const now = performance.now.bind(performance);
-const { relative, sep } = path;
 
 interface Running {
   began: number;
@@ -95,7 +94,7 @@ export class Journal {
     const tests = this.#found.map(({ position, file, titles, line }): TestRecord => {
       const { milliseconds = 0, calls = 0, sites } = this.#started.get(position) ?? {};
       const state = failed.has(position) ? 'failed' : sites ? 'passed' : 'skipped';
-      const inCopy = relative(root, file).replaceAll(sep, '/');
+      const inCopy = relativePath(root, file);
       const trace = traces[position];
       return { position, file: inCopy, titles, line, state, milliseconds, calls, sites: [...(sites ?? [])], trace };
     });

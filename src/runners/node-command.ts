@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
+import { distFile } from '../host/install.ts';
+import { relativePath } from '../host/paths.ts';
 import type { Invocation, Lane, Session, SessionOptions, TypeRules } from '../model/runner.ts';
-import { isProjectFile } from '../probe/loader/dependencies.ts';
 import { INTERNALS_FLAG } from '../probe/loader/internals.ts';
 import { commandLineIn, type NodeSetup, type Preload } from '../probe/loader/preloads.ts';
 import { forkNode, type NodeOptions } from '../host/node-process.ts';
+import { isProjectFile } from '../probe/modules.ts';
 import { forkWorker } from './node-worker.ts';
 import type { RulesRequest } from './ts-node-host.ts';
 
@@ -53,8 +55,6 @@ export function readFlags(words: string[]): { flags: Flag[]; operands: string[] 
 }
 
 const wordOf = ({ name, value }: Flag) => (value === undefined ? name : `${name}=${value}`);
-
-export const inCopy = (root: string, file: string) => relative(root, file).replaceAll(sep, '/');
 
 /** The project's own file that a preloaded module is, if it is one. */
 function projectFileOf(specifier: string, folder: string): string | undefined {
@@ -107,7 +107,7 @@ export function nodeCommand(
 
   const supportFiles = modules
     .flatMap((name) => projectFileOf(name, folder) ?? [])
-    .map((file) => inCopy(lane.root, file));
+    .map((file) => relativePath(lane.root, file));
 
   const start: NodeCommand['start'] = (own) => ({
     lane: own,
@@ -117,7 +117,7 @@ export function nodeCommand(
   });
   const session: NodeCommand['session'] = (entry, fileLists, setup) => {
     const units = fileLists.map((list) => {
-      const files = list.map((file) => inCopy(lane.root, file));
+      const files = list.map((file) => relativePath(lane.root, file));
       return { id: files.length === 1 ? files[0]! : 'suite', files, group: '' };
     });
     return {
@@ -129,7 +129,7 @@ export function nodeCommand(
         const entries = [...supportFiles, ...units.flatMap(({ files }) => files)].map((file) => join(own.root, file));
         const request: RulesRequest = { entries, files: modules.some((name) => /ts-node\/register\/files/.test(name)) };
         const { cwd } = start(own);
-        const host = forkNode({ lane: own, cwd, env: givenEnv, entry: join(import.meta.dirname, 'ts-node-host.js') });
+        const host = forkNode({ lane: own, cwd, env: givenEnv, entry: distFile('runners/ts-node-host.js') });
         return host.ask<TypeRules[]>('rules', request).finally(host.stop);
       },
       startWorker({ lane: own, warm }) {

@@ -10,7 +10,7 @@ const works = ([command, ...args]) => spawnSync(command, args, { stdio: 'ignore'
 
 /** Runs `script` where only it sees a small disk on `$0`. `"$@"` is redcheck. */
 const withDisk = (size, folder, script) => [
-  ...['unshare', '--map-root-user', '--mount', 'sh', '-c'],
+  ...'unshare --map-root-user --mount sh -c'.split(' '),
   `mount -t tmpfs -o size=${size} tmpfs "$0" && ${script}`,
   folder,
 ];

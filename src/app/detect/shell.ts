@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { parse, type Command, type SyntaxNode, type Word as WordNode, type WordPart } from 'unbash';
+import { cmdLine, fromCmd } from './cmd.ts';
 
 export interface Word {
   /** What the program receives, if the word is no glob. */
@@ -25,11 +26,14 @@ export interface ShellCommand extends Surroundings {
   opaque?: boolean;
 }
 
+const USES_CMD = process.platform === 'win32';
+
 /** These name the real project or come from the package manager, so their values here are not the script's. */
 const UNKNOWABLE_VARIABLE = /^(npm_|(PWD|INIT_CWD|HOME)$)/;
 
 /** The commands that a script runs when all goes well, in order. Nothing is executed. */
-export function commandsOf(script: string, surroundings: Surroundings): ShellCommand[] {
+export function commandsOf(given: string, surroundings: Surroundings): ShellCommand[] {
+  const script = USES_CMD ? fromCmd(given) : given;
   const tree = parse(script);
   const opaque = (text: string, where: Surroundings): ShellCommand[] => [
     { ...where, words: [{ value: text, text }], opaque: true },
@@ -85,7 +89,7 @@ function simpleCommand(node: Command, shell: Surroundings): ShellCommand[] | und
     const value = word.type === 'Word' ? expand(word, shell.env) : word.text;
     opaque ||= value === undefined;
     if (value === '' && word.text.startsWith('$')) continue;
-    words.push({ value: value ?? word.text, text: word.text, glob: word.type === 'Word' && isGlob(word) });
+    words.push({ value: value ?? word.text, text: word.text, glob: !USES_CMD && word.type === 'Word' && isGlob(word) });
   }
   if (node.name.value !== 'cd' || opaque) return [{ folder: shell.folder, env, words, opaque }];
   shell.folder = path.resolve(shell.folder, words[1]?.value ?? '');
@@ -147,7 +151,9 @@ export function quote(value: string): string {
 }
 
 /** A line that runs the command from `folder`, and can be joined to others with `&&`. */
-export function shellLine({ words, env, opaque, folder: own }: ShellCommand, folder: string): string {
+export function shellLine(command: ShellCommand, folder: string): string {
+  if (USES_CMD) return cmdLine(command, folder);
+  const { words, env, opaque, folder: own } = command;
   const variables = Object.entries(env).map(([name, value]) => `${name}=${quote(value)}`);
   const text = words.map((word) => word.text).join(' ');
   const steps = [

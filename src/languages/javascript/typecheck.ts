@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { distFile } from '../../host/install.ts';
+import { withoutFolder } from '../../host/paths.ts';
 import type { Patch } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Lane, TypeRules } from '../../model/runner.ts';
@@ -44,7 +45,7 @@ export async function typeCheck(
     const byPatch = new Map(checked.map((patch, index) => [patch, complaints[index] ?? undefined]));
     return patches.map((patch) => byPatch.get(patch));
   } catch (error) {
-    const cause = `Types cannot be checked: ${(error as Error).message.replaceAll(lane.root + path.sep, '')}`;
+    const cause = `Types cannot be checked: ${withoutFolder((error as Error).message, lane.root)}`;
     const remedy = `Make sure that \`tsc --noEmit\` can run${requested ? ', or leave out --typecheck' : ''}.`;
     throw new Problem(requested ? 'usage' : 'unjudged', cause, remedy);
   } finally {

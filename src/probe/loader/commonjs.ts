@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { CommonJs, type CommonModule, isProjectFile } from '../modules.ts';
 import { type Compiled, compileModule, compileScript, knowledgeOfFiles, MOST_FILES } from './compiled.ts';
 import { isLightAndStateful, pinSeed } from '../packages.ts';
-import { CommonJs, type CommonModule, Dependencies, isProjectFile, type KeepChanges } from './dependencies.ts';
+import { Dependencies, type KeepChanges } from './dependencies.ts';
 import type { EsModules } from './es-modules.ts';
 import { internal, stripTypes } from './internals.ts';
 

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { CommonJs, type CommonModule, isProjectFile } from '../modules.ts';
 import { type Compiled, compileModule, knowledgeOfFiles, MOST_FILES } from './compiled.ts';
 import { isLightAndStateful, pinSeed } from '../packages.ts';
-import { CommonJs, type CommonModule, type Dependencies, isProjectFile } from './dependencies.ts';
+import { type Dependencies } from './dependencies.ts';
 import {
   createNamespace,
   evaluate,

@@ -1,9 +1,9 @@
 import Module from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { CommonJs, isProjectFile } from '../modules.ts';
 import type { Probe } from '../probe.ts';
 import { reloadCommonJs } from './commonjs.ts';
 import type { Compiled } from './compiled.ts';
-import { CommonJs, isProjectFile } from './dependencies.ts';
 import { EsModules } from './es-modules.ts';
 import { esmLoader, importEntryPoint, resolveImport } from './internals.ts';
 import { lineOfCall } from './lines.ts';

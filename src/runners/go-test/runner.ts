@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { withPrograms } from '../../host/environment.ts';
 import type { Started } from '../../host/process.ts';
-import { searchVariable } from '../../host/scratch.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions, Worker } from '../../model/runner.ts';
 import { cutShort } from '../../model/trial.ts';
 import { Builder } from './build.ts';
@@ -32,8 +32,7 @@ export function goTest(invocation: Invocation, markTests: (text: string, file: s
     const testFiles = new Set(tested.flatMap(({ files }) => files));
 
     function startWorker({ lane }: { lane: Lane }): Worker {
-      const search = searchVariable(lane.env);
-      const env = { ...lane.env, ...invocation.env, [search]: `${toolsFolder}${path.delimiter}${lane.env[search]}` };
+      const env = withPrograms({ ...lane.env, ...invocation.env }, [toolsFolder]);
       let started: Started | undefined;
       return {
         async run(trial, limit) {

@@ -28,18 +28,3 @@ export interface Plan {
 export interface WorkerSetup extends Plan {
   laneFolder: string;
 }
-
-/** Gives the same data with the paths of one lane turned into those of another. */
-export function moveToLane<Data>(data: Data, from: string, to: string): Data {
-  // A path in a pattern has its backslashes doubled, and in a glob it has forward slashes.
-  const spellings = [(text: string) => text, (text: string) => text.replaceAll('\\', '\\\\'), toForwardSlashes];
-  const move = (text: string) => {
-    const spell = spellings.find((spelling) => text.includes(spelling(from)));
-    return spell ? text.split(spell(from)).join(spell(to)) : text;
-  };
-  return JSON.parse(JSON.stringify(data), (_key, value) => (typeof value === 'string' ? move(value) : value));
-}
-
-function toForwardSlashes(text: string): string {
-  return text.replaceAll('\\', '/');
-}

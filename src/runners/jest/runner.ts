@@ -2,14 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { distFile } from '../../host/install.ts';
+import { isInside, isInstalled, relativePath, withoutFolder } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions, TypeRules } from '../../model/runner.ts';
 import { forkNode } from '../../host/node-process.ts';
 import { asCommand, type Fallback, installed } from '../fallback.ts';
+import { moveToLane } from '../lanes.ts';
 import { forkWorker } from '../node-worker.ts';
 import type { Opened, OpenRequest, Variables } from './host.ts';
 import { findJest } from './installation.ts';
-import { moveToLane, type WorkerSetup } from './plan.ts';
+import type { WorkerSetup } from './plan.ts';
 
 const OLDEST_MAJOR = 29;
 
@@ -48,7 +50,7 @@ async function open(
       return await host.ask<Result>(method, argument);
     } catch (error) {
       await host.stop();
-      const reason = stripVTControlCharacters((error as Error).message).replaceAll(lane.root + path.sep, '');
+      const reason = withoutFolder(stripVTControlCharacters((error as Error).message), lane.root);
       const remedy = "Make sure that the project's own test command runs, or give another with --command.";
       throw new Problem('unjudged', `${failure}${where}: ${reason.trim()}`, remedy);
     }
@@ -58,9 +60,12 @@ async function open(
   const opened = await ask<Opened>('Jest cannot start', 'open', { args, cache, instrumented } satisfies OpenRequest);
   const { plan, checksTypes } = opened;
   let { variables } = opened;
-  const inCopy = (file: string) => path.relative(lane.root, file).replaceAll(path.sep, '/');
+  const inCopy = (file: string) => relativePath(lane.root, file);
   const projectFiles = (files: string[]) =>
-    files.map(inCopy).filter((file) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
+    files
+      .filter((file) => isInside(lane.root, file))
+      .map(inCopy)
+      .filter((file) => !isInstalled(file));
 
   return {
     units: Object.entries(plan.units).map(([id, { file }]) => ({ id, files: [inCopy(file)], group: '' })),

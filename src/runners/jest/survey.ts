@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import path from 'node:path';
+import { relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { GlobalConfig, ProjectConfig, RuntimeClass } from './api.ts';
 import { chooseEnvironment } from './environments.ts';
@@ -55,7 +55,7 @@ export async function survey(jest: Installation, args: string[], cacheDirectory:
     const context = await Runtime.createContext(config, { maxWorkers: 1, watchman: false });
     const project = projects.push({ config, moduleMap: context.moduleMap.toJSON() }) - 1;
     for (const file of await testFiles(jest, context, globalConfig, config)) {
-      units[`${project}:${path.relative(process.cwd(), file).replaceAll(path.sep, '/')}`] = { project, file };
+      units[`${project}:${relativePath(process.cwd(), file)}`] = { project, file };
       supportFiles.push(environmentOf(jest, config, file));
     }
     supportFiles.push(...supportOf(config));

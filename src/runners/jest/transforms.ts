@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { isInside } from '../../host/paths.ts';
 import type { Transformer, TransformOptions, TransformResult } from './api.ts';
 
 const JOURNAL = 'transformed.jsonl';
@@ -40,7 +41,7 @@ export function remembering(transformer: Transformer, onUse: (file: string) => v
 export function sharing(transformer: Transformer, folder: string, laneFolder: string): Transformer {
   fs.mkdirSync(folder, { recursive: true });
   return cached(transformer, (absolute, options, source) => {
-    const file = absolute.startsWith(laneFolder + path.sep) ? path.relative(laneFolder, absolute) : absolute;
+    const file = isInside(laneFolder, absolute) ? path.relative(laneFolder, absolute) : absolute;
     const digest = createHash('sha1').update(`${variant(options)}${file}\0`);
     const entry = path.join(folder, digest.update(source).digest('hex'));
     return {
@@ -53,7 +54,11 @@ export function sharing(transformer: Transformer, folder: string, laneFolder: st
         if (code.includes(JSON.stringify(laneFolder).slice(1, -1))) return;
         const draft = `${entry}.${process.pid}`;
         fs.writeFileSync(draft, JSON.stringify({ code, sourceMapPath }));
-        fs.renameSync(draft, entry);
+        try {
+          fs.renameSync(draft, entry);
+        } catch {
+          // Another worker was first, and Windows replaces no file that is being read.
+        }
       },
     };
   });

@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
+import { relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Lane, Runner, Session } from '../../model/runner.ts';
 import type { NodeSetup } from '../../probe/loader/preloads.ts';
-import { inCopy, type NodeCommand, nodeCommand, readFlags } from '../node-command.ts';
+import { type NodeCommand, nodeCommand, readFlags } from '../node-command.ts';
 import { forkNode, type NodeProcess } from '../../host/node-process.ts';
 import type { NodeTestSetup } from './adapter.ts';
 import { findTestFiles } from './files.ts';
@@ -16,7 +17,7 @@ function withGlobalSetup(session: Session, file: string, command: NodeCommand, l
   let host: NodeProcess | undefined;
   return {
     ...session,
-    supportFiles: [...session.supportFiles, inCopy(lane.root, resolve(start.cwd, file))],
+    supportFiles: [...session.supportFiles, relativePath(lane.root, resolve(start.cwd, file))],
     hasGlobalSetup: true,
     async prepare() {
       host = forkNode({ ...start, entry: join(import.meta.dirname, 'global-setup.js') });

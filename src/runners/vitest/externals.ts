@@ -1,34 +1,25 @@
-import Module from 'node:module';
 import { extname } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { TrialEvents } from '../../probe/adapter.ts';
+import { CommonJs, isProjectFile } from '../../probe/modules.ts';
 import { isLightAndStateful, pinSeed } from '../../probe/packages.ts';
 import type { Probe } from '../../probe/probe.ts';
 import type { Collector, ModuleRunner } from './api.ts';
 
-const {
-  _cache: cache,
-  _resolveFilename: resolveFilename,
-  prototype,
-} = Module as unknown as {
-  _cache: Record<string, unknown>;
-  _resolveFilename(id: string, parent: NodeJS.Module): string;
-  prototype: { load(this: NodeJS.Module, file: string): void; require(this: NodeJS.Module, id: string): unknown };
-};
+const { _cache: cache, _resolveFilename: resolveFilename, prototype } = CommonJs;
 
 const fileOf = (id: string) => (id.startsWith('file:') ? fileURLToPath(id) : id);
-const isProjectFile = (file: string, root: string) => file.startsWith(root) && !/[/\\]node_modules[/\\]/.test(file);
 
 /** Returns a function that evicts the project's files which were loaded with `require`, past Vite. */
-export function trackRequired(root: string, events: () => TrialEvents | undefined): () => void {
+export function trackRequired(events: () => TrialEvents | undefined): () => void {
   const { load, require } = prototype;
   const loaded = new Set<string>();
   prototype.load = function (file) {
-    if (isProjectFile(file, root)) loaded.add(file);
+    if (isProjectFile(file)) loaded.add(file);
     return load.call(this, file);
   };
   prototype.require = function (id) {
-    if (id.startsWith('.') || !isProjectFile(this.filename ?? '', root)) return require.call(this, id);
+    if (id.startsWith('.') || !isProjectFile(this.filename ?? '')) return require.call(this, id);
     events()?.imported(id);
     const exports = require.call(this, id);
     const file = resolveFilename(id, this);
@@ -50,16 +41,12 @@ export interface Externals {
 
 interface ExternalOptions {
   probe: Probe;
-  root: string;
   events(): TrialEvents | undefined;
   currentSuite(): Collector;
 }
 
 /** Follows the imports that Vitest leaves to Node, which evaluates them only once. */
-export function trackExternals(
-  runner: ModuleRunner,
-  { probe, root, events, currentSuite }: ExternalOptions,
-): Externals {
+export function trackExternals(runner: ModuleRunner, { probe, events, currentSuite }: ExternalOptions): Externals {
   type Hook = Parameters<Collector['on']>;
   const known = new Map<string, { exports: unknown; hooks: Hook[]; isOwn: boolean }>();
   const imported = new Set<string>();
@@ -76,7 +63,7 @@ export function trackExternals(
     loading += 1;
     try {
       const exports = await load(id);
-      known.set(id, { exports, hooks, isOwn: isProjectFile(fileOf(id), root) });
+      known.set(id, { exports, hooks, isOwn: isProjectFile(fileOf(id)) });
     } finally {
       loading -= 1;
       keep();

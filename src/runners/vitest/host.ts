@@ -4,11 +4,12 @@ import fs from 'node:fs';
 import net from 'node:net';
 import type { Unit } from '../../model/trial.ts';
 import { serveRequests } from '../../host/requests.ts';
+import { moveToLane } from '../lanes.ts';
 import type { Config, FileSpecification, Methods, NodeApi, Specification, Vitest } from './api.ts';
 import { findVitest } from './installation.ts';
 import { asLaterApi } from './older-api.ts';
 import { type Group, groupsOf, nodeArgsFor } from './plan.ts';
-import { type Call, moved, receive, send } from './wire.ts';
+import { type Call, receive, send, socketAt } from './wire.ts';
 
 export interface Opening {
   args: string[];
@@ -72,15 +73,15 @@ async function listen(api: NodeApi, { address, lane: ownLane }: Opening): Promis
     socket.on('error', () => {});
     receive<Call>(socket, async ({ id, lane, group, method, values }) => {
       try {
-        const result = await methods.get(group)![method]!(...moved(values, lane, ownLane));
-        send(socket, { id, result: moved(result, ownLane, lane) });
+        const result = await methods.get(group)![method]!(...moveToLane(values, lane, ownLane));
+        send(socket, { id, result: moveToLane(result, ownLane, lane) });
       } catch (error) {
         const { message, code } = error as NodeJS.ErrnoException;
-        send(socket, { id, error: { message: moved(String(message), ownLane, lane), code } });
+        send(socket, { id, error: { message: moveToLane(String(message), ownLane, lane), code } });
       }
     });
   });
-  await once(server.listen(address), 'listening');
+  await once(server.listen(socketAt(address)), 'listening');
 }
 
 serveRequests({

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { distFile } from '../../host/install.ts';
+import { relativePath, withoutFolder } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Runner, Session, SessionOptions } from '../../model/runner.ts';
 import { forkNode } from '../../host/node-process.ts';
 import { asCommand, type Fallback, installed } from '../fallback.ts';
+import { moveToLane } from '../lanes.ts';
 import { forkWorker } from '../node-worker.ts';
 import type { Launches, Opening, Survey } from './host.ts';
 import { findVitest } from './installation.ts';
-import { moved } from './wire.ts';
 import type { VitestSetup } from './worker.ts';
 
 const OLDEST_MAJOR = 2;
@@ -34,14 +35,13 @@ async function open(
     return { ...(await asCommand(fallback, line, folder, reason, options)), supportFiles: testFiles };
   };
   if (major < OLDEST_MAJOR) return unsupported(`it is older than version ${OLDEST_MAJOR}`);
-  const socket = path.join(lane.folder, `${++sessions}.sock`);
-  const address = process.platform === 'win32' ? path.join('\\\\?\\pipe', socket) : socket;
+  const address = path.join(lane.folder, `${++sessions}.sock`);
   const marks = { TEST: 'true', VITEST: 'true', NODE_ENV: lane.env.NODE_ENV ?? 'test' };
   const host = forkNode({ lane, entry: distFile('runners/vitest/host.js'), cwd, env: { ...marks, ...env }, nodeArgs });
   const ask = <Result>(method: string, argument?: unknown) =>
     host.ask<Result>(method, argument).catch(async ({ message }: Error) => {
       await host.stop();
-      const cause = message.replaceAll(`${lane.root}${path.sep}`, '');
+      const cause = withoutFolder(message, lane.root);
       throw new Problem(
         'unjudged',
         `Vitest could not start: ${cause}`,
@@ -50,7 +50,7 @@ async function open(
     });
 
   const survey = await ask<Survey>('open', { args, lane: lane.folder, address } satisfies Opening);
-  const inCopy = (files: string[]) => files.map((file) => path.relative(lane.root, file).replaceAll(path.sep, '/'));
+  const inCopy = (files: string[]) => files.map((file) => relativePath(lane.root, file));
   if (survey.unsupported) {
     await host.stop();
     return unsupported(
@@ -70,12 +70,12 @@ async function open(
     },
     startWorker: ({ lane: own, group, warm }) =>
       forkWorker({
-        ...moved(launches[group]!, lane.folder, own.folder),
+        ...moveToLane(launches[group]!, lane.folder, own.folder),
         lane: own,
         entry: distFile('runners/vitest/worker.js'),
         cwd: path.join(own.root, folder),
         warm,
-        setup: { address, group, lane: own.folder, root: own.root } satisfies VitestSetup,
+        setup: { address, group, lane: own.folder } satisfies VitestSetup,
       }),
     async close() {
       if (survey.hasGlobalSetup) await host.ask('close').catch(() => {});

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import net from 'node:net';
-import { type Reply, receive, send } from './wire.ts';
+import { type Reply, receive, send, socketAt } from './wire.ts';
 
 export type Ask = <Result>(method: string, ...values: unknown[]) => Promise<Result>;
 
 /** Connects a worker to the Vite server. The connection holds the event loop only while an answer is awaited. */
 export async function linkToServer(address: string, lane: string, group: string): Promise<Ask> {
-  const socket = net.connect(address);
+  const socket = net.connect(socketAt(address));
   await once(socket, 'connect');
   const waiting = new Map<number, (reply: Reply) => void>();
   let lastId = 0;

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 
 const HEADER = 4;
@@ -18,6 +19,13 @@ export interface Reply {
   error?: { message: string; code?: string };
 }
 
+/** How to name the socket at a place in a lane. Unix allows about 100 bytes, which a temporary folder may use up. */
+export function socketAt(place: string): string {
+  if (process.platform === 'win32') return path.join('\\\\?\\pipe', place);
+  const near = `./${path.relative('.', place)}`;
+  return near.length < place.length ? near : place;
+}
+
 export function send(socket: Socket, message: Call | Reply): void {
   const body = serialize(message);
   const header = Buffer.alloc(HEADER);
@@ -34,18 +42,4 @@ export function receive<Message>(socket: Socket, handle: (message: Message) => v
       if (!isHeader) handle(deserialize(bytes));
     }
   });
-}
-
-/** Rewrites the paths of one lane as those of another, wherever they stand in a value. */
-export function moved<Value>(value: Value, from: string, to: string): Value {
-  if (from === to) return value;
-  // Vite writes Windows paths with forward slashes.
-  const [fromUrl, toUrl] = [from.replaceAll('\\', '/'), to.replaceAll('\\', '/')];
-  const move = (part: unknown): unknown => {
-    if (typeof part === 'string') return part.replaceAll(from, to).replaceAll(fromUrl, toUrl);
-    if (Array.isArray(part)) return part.map(move);
-    if (typeof part !== 'object' || part === null || Object.getPrototypeOf(part) !== Object.prototype) return part;
-    return Object.fromEntries(Object.entries(part).map(([key, inner]) => [key, move(inner)]));
-  };
-  return move(value) as Value;
 }

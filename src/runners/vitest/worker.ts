@@ -18,14 +18,13 @@ export interface VitestSetup {
   address: string;
   group: string;
   lane: string;
-  root: string;
 }
 
 /**
  * Vitest's own worker runs here and does all that it does between two files. It is held before it collects each one,
  * until a trial says which it is to be.
  */
-async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe): Promise<Adapter> {
+async function adapt({ address, group, lane }: VitestSetup, probe: Probe): Promise<Adapter> {
   const vitest = findVitest(process.cwd());
   const ask = await linkToServer(address, lane, group);
   const context = await ask<Context>('context');
@@ -69,11 +68,10 @@ async function adapt({ address, group, lane, root }: VitestSetup, probe: Probe):
   const events = () => watch?.events;
   const externals = trackExternals(runner.moduleRunner ?? runner.__vitest_executor!, {
     probe,
-    root,
     events,
     currentSuite: turnstile.currentSuite,
   });
-  const evictRequired = trackRequired(root, events);
+  const evictRequired = trackRequired(events);
   const resetApi = probe.warm ? guardTestApi(turnstile.api, probe.surroundings, externals) : undefined;
   if (probe.warm && 'document' in globalThis) {
     const pageUrl = new URL('../../probe/dom.js', import.meta.url).href;
