@@ -3,7 +3,6 @@ import type { Job } from '../engine/job.ts';
 import { mutationRun } from '../engine/run.ts';
 import { checkShard, type Shard, shareOf } from '../engine/shards.ts';
 import { digestOf, digestOfPath } from '../host/digest.ts';
-import { digestOf, digestOfPath, isSettingsFile } from '../host/digest.ts';
 import type { Judged, RunResult } from '../model/result.ts';
 import { mutationReport } from '../reports/mutation-report.ts';
 import { summarise } from '../reports/summary.ts';
