@@ -35,13 +35,13 @@ function killTree(root) {
 }
 
 /**
- * Runs Node with `args` until it exits or `signal` aborts, with its output in the file `log`.
+ * Runs `command`, by default Node, with `args` until it exits or `signal` aborts, with its output in the file `log`.
  * `peakBytes` is the highest sampled sum of resident memory over the process and its descendants.
  */
-export async function measure(args, { cwd, env, log, signal }) {
+export async function measure(args, { command = process.execPath, cwd, env, log, signal }) {
   const output = openSync(log, 'w');
   const start = performance.now();
-  const child = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', output, output] });
+  const child = spawn(command, args, { cwd, env, stdio: ['ignore', output, output] });
   let peakBytes = 0;
   const sampler = setInterval(() => {
     const bytes = processTree(child.pid).reduce((sum, member) => sum + member.bytes, 0);

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { readJson } from './install.js';
 import { measure } from './measure.js';
@@ -17,7 +17,9 @@ function coldCopy(project, holder) {
   mkdirSync(home);
   mkdirSync(temporary);
   const inherited = Object.entries(process.env).filter(([name]) => !/^(npm_|XDG_|NODE_COMPILE_CACHE)/.test(name));
-  return { folder, env: { ...Object.fromEntries(inherited), HOME: home, TMPDIR: temporary } };
+  // The standard library stays compiled. The module itself is new to the cache, which goes by path.
+  const go = { GOCACHE: join(homedir(), '.cache/go-build'), GOPATH: join(homedir(), 'go') };
+  return { folder, env: { ...go, ...Object.fromEntries(inherited), HOME: home, TMPDIR: temporary } };
 }
 
 async function runTool(tool, project, { cache, workers, disableBail, limit, interrupt }) {
@@ -28,9 +30,9 @@ async function runTool(tool, project, { cache, workers, disableBail, limit, inte
   rmSync(keptReport, { force: true });
   try {
     const { folder, env } = coldCopy(project, holder);
-    const { version, args } = tools[tool].prepare({ ...project, folder, cache, workers, disableBail });
+    const { version, command, args } = tools[tool].prepare({ ...project, folder, cache, workers, disableBail });
     const signal = AbortSignal.any([interrupt, ...(limit ? [AbortSignal.timeout(limit * 1000)] : [])]);
-    const { exitCode, ...cost } = await measure(args, { cwd: folder, env, log, signal });
+    const { exitCode, ...cost } = await measure(args, { command, cwd: folder, env, log, signal });
     interrupt.throwIfAborted();
     if (signal.aborted) return { tool, version, log, failure: `stopped after ${limit} s` };
     // A verdict for each test has no mutants to compare.
@@ -40,7 +42,13 @@ async function runTool(tool, project, { cache, workers, disableBail, limit, inte
     if (!existsSync(report) || ![0, 1].includes(exitCode))
       return { tool, version, log, failure: `did not finish (exit code ${exitCode})` };
     cpSync(report, keptReport);
-    return { tool, version, log, ...cost, mutants: mutantsOf(readJson(report)) };
+    return {
+      tool,
+      version,
+      log,
+      ...cost,
+      mutants: mutantsOf(tools[tool].convert?.(readJson(report), folder) ?? readJson(report)),
+    };
   } finally {
     rmSync(holder, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -58,8 +66,10 @@ export async function benchmark(project, options) {
   const runs = [];
   for (const tool of options.tools ?? project.tools ?? Object.keys(tools).filter((name) => !tools[name].onRequest)) {
     if (!tools[tool].runners.includes(project.runner)) continue;
-    if (tools[tool].peer && Number.parseInt(process.versions.node) < 22)
-      throw new Error(`${tool} needs Node 22 or later. Use a newer Node, or leave it out with --tools.`);
+    if (Number.parseInt(process.versions.node) < tools[tool].leastNode)
+      throw new Error(
+        `${tool} needs Node ${tools[tool].leastNode} or later. Use a newer Node, or leave it out with --tools.`,
+      );
     console.error(`Running ${tool} on ${project.name}`);
     runs.push(await runTool(tool, project, options));
   }

@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gremlins, GREMLINS_FAMILIES } from './gremlins.js';
 import { installPackages, readJson, writeJson } from './install.js';
 
 const checkout = fileURLToPath(new URL('..', import.meta.url));
@@ -21,20 +22,29 @@ function placePeer({ cache, folder }, packages) {
   return modules;
 }
 
-function redcheck(...flags) {
+/** `familiesFor` gives the mutators for a project's runner. */
+function redcheck(familiesFor) {
   return {
-    runners,
+    runners: [...runners, 'go test'],
     report: '.redcheck/report.json',
-    prepare: ({ mutate, workers }) =>
-      commandIn(checkout, ['run', ...flags, '--no-cache', '--concurrency', `${workers}`, ...mutate]),
+    prepare: ({ mutate, workers, runner }) =>
+      commandIn(checkout, [
+        'run',
+        '--mutators',
+        familiesFor(runner),
+        '--no-cache',
+        '--concurrency',
+        `${workers}`,
+        ...mutate,
+      ]),
   };
 }
 
-/** `prepare` readies a fresh copy of a project for the tool, and returns its version and the arguments for Node. */
+/** `prepare` readies a fresh copy of a project for the tool, and returns its version and its arguments: for Node, unless it names a `command`. */
 export const tools = {
-  redcheck: redcheck('--mutators', 'stryker'),
+  redcheck: redcheck((runner) => (runner === 'go test' ? GREMLINS_FAMILIES : 'stryker')),
 
-  'redcheck-full': redcheck(),
+  'redcheck-full': redcheck(() => 'all'),
 
   'redcheck-tests': {
     runners,
@@ -48,6 +58,7 @@ export const tools = {
   stryker: {
     runners,
     peer: true,
+    leastNode: 22,
     report: PEER_REPORT,
     prepare(job) {
       const testRunner = STRYKER_PLUGINS[job.runner];
@@ -64,9 +75,12 @@ export const tools = {
     },
   },
 
+  gremlins,
+
   oxmutate: {
     runners: ['vitest'],
     peer: true,
+    leastNode: 22,
     report: PEER_REPORT,
     prepare(job) {
       const modules = placePeer(job, ['oxmutate@2']);

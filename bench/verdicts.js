@@ -15,19 +15,29 @@ function meaningOf(replacement) {
   });
 }
 
-function identityOf({ file, location: { start, end }, replacement }) {
+function identityOf({ file, location: { start, end }, replacement, lines }) {
+  if (lines) return [file, start.line, lines].join('\0');
   return [file, start.line, start.column, end.line, end.column, meaningOf(replacement)].join('\0');
+}
+
+/** gremlins changes an operator where redcheck changes its expression, so Go's mutants are compared by their lines. */
+function changedLines(source, { start, end }, replacement) {
+  const lines = source.split('\n');
+  const changed =
+    lines[start.line - 1].slice(0, start.column - 1) + replacement + lines[end.line - 1].slice(end.column - 1);
+  return changed.replace(/[\s()]/g, '');
 }
 
 /** Lists the mutants of a report that follows mutation-testing-report-schema. */
 export function mutantsOf(report) {
-  return Object.entries(report.files).flatMap(([file, { mutants }]) =>
+  return Object.entries(report.files).flatMap(([file, { mutants, source }]) =>
     mutants.map(({ mutatorName, location, replacement = '', status }) => ({
       file,
       mutatorName,
       location,
       replacement,
       status,
+      ...(file.endsWith('.go') && { lines: changedLines(source, location, replacement) }),
     })),
   );
 }

@@ -49,7 +49,7 @@ function words(cause: Cause): { why: string; next: string } {
     }
     case 'unknown':
       return {
-        why: 'What it changes could not be watched.',
+        why: 'The tests run it, but what it changes was not traced.',
         next: 'Check that a test gives an input on which the change matters, and asserts on the outcome.',
       };
   }

@@ -177,8 +177,14 @@ describe.skipIf(!which.sync('go', { nothrow: true }))('go test (needs Go) keeps 
   const mutant = (find, replace, file = 'shop.go') => mutantFor(result, file, find, replace);
   const titleOf = (id) => result.tests.find((known) => known.id === id)?.titles.join(' > ');
   beforeAll(async () => {
-    const broken = { 'broken/a.go': 'package broken\n\nfunc Less(n int) int { return n - 1 }\n', 'broken/a_test.go': 'package broken\n\nvar _ = missing\n' };
-    result = await mutate({ 'go.mod': MODULE, 'shop.go': SOURCE, 'shop_test.go': TESTS, 'testdata/price': '3', ...PROGRAM, ...broken }, options);
+    const broken = {
+      'broken/a.go': 'package broken\n\nfunc Less(n int) int { return n - 1 }\n',
+      'broken/a_test.go': 'package broken\n\nvar _ = missing\n',
+    };
+    result = await mutate(
+      { 'go.mod': MODULE, 'shop.go': SOURCE, 'shop_test.go': TESTS, 'testdata/price': '3', ...PROGRAM, ...broken },
+      options,
+    );
   });
 
   test('a failed assertion kills a mutant, and the test is named with its place', () => {
@@ -215,9 +221,15 @@ describe.skipIf(!which.sync('go', { nothrow: true }))('go test (needs Go) keeps 
   });
 
   test('an endless loop, an endless recursion and a deadlock are detected, and a long finite loop is not', () => {
-    expect(mutant('left--', 'left++')).toMatchObject({ status: 'Timeout', reason: expect.stringContaining('no sign of ending') });
+    expect(mutant('left--', 'left++')).toMatchObject({
+      status: 'Timeout',
+      reason: expect.stringContaining('no sign of ending'),
+    });
     expect(mutant('n-1', 'n+1')).toMatchObject({ status: 'Killed', reason: expect.stringContaining('stack overflow') });
-    expect(mutant('ready == 1', 'ready != 1')).toMatchObject({ status: 'Timeout', reason: expect.stringContaining('deadlock') });
+    expect(mutant('ready == 1', 'ready != 1')).toMatchObject({
+      status: 'Timeout',
+      reason: expect.stringContaining('deadlock'),
+    });
     expect(mutant('hours * 60', 'hours / 60').status).toBe('Survived');
   });
 
@@ -235,18 +247,28 @@ describe.skipIf(!which.sync('go', { nothrow: true }))('go test (needs Go) keeps 
   });
 
   test('red tests are named, neither kill nor spare a mutant, and do not stop the tests after them', () => {
-    expect(result.tests.filter(({ state }) => state !== 'passing').map(({ titles }) => titles[0]).sort()).toEqual(['TestPanicsAlready', 'TestRedAlready']);
+    expect(
+      result.tests
+        .filter(({ state }) => state !== 'passing')
+        .map(({ titles }) => titles[0])
+        .sort(),
+    ).toEqual(['TestPanicsAlready', 'TestRedAlready']);
     expect(mutant('n + n', 'n - n').status).toBe('RuntimeError');
   });
 
   test('a package whose tests do not compile is named, and its mutants get no verdict', () => {
-    expect(result.brokenFiles).toEqual([{ file: 'broken/a_test.go', message: expect.stringContaining('undefined: missing') }]);
+    expect(result.brokenFiles).toEqual([
+      { file: 'broken/a_test.go', message: expect.stringContaining('undefined: missing') },
+    ]);
     expect(mutant('n - 1', 'n + 1', 'broken/a.go').status).toBe('RuntimeError');
   });
 
   test('a flaky test is never credited with a kill', async () => {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'flaky-'));
-    const flaky = await mutate({ 'go.mod': MODULE, 'shop.go': SOURCE, 'shop_test.go': FLAKY(path.join(folder, 'runs')) }, options);
+    const flaky = await mutate(
+      { 'go.mod': MODULE, 'shop.go': SOURCE, 'shop_test.go': FLAKY(path.join(folder, 'runs')) },
+      options,
+    );
     fs.rmSync(folder, { recursive: true });
     expect(flaky.tests.map(({ state }) => state)).toEqual(['flaky']);
     expect(flaky.mutants.filter(({ status }) => status === 'Killed')).toEqual([]);

@@ -96,7 +96,12 @@ export class Builder {
     for (const [index, all] of this.#batches.entries()) {
       const batch = new Map([...all].filter(([, id]) => wanted.has(id)));
       if (batch.size === 0) continue;
-      const output = path.join(this.#lane.folder, 'go-built', digestOf(JSON.stringify([this.#invocation, index])).slice(0, 8), path.sep);
+      const output = path.join(
+        this.#lane.folder,
+        'go-built',
+        digestOf(JSON.stringify([this.#invocation, index])).slice(0, 8),
+        path.sep,
+      );
       const binaryFor = (name: string) => `${output}${name}.test${process.platform === 'win32' ? '.exe' : ''}`;
       // A binary that is there and up to date saves its linking, but after a failure it could pass for a new one.
       if (!strict) for (const name of batch.keys()) fs.rmSync(binaryFor(name), { force: true });
@@ -110,7 +115,7 @@ export class Builder {
       ]);
       for (const [name, id] of batch) {
         if ((ok || !strict) && fs.existsSync(binaryFor(name))) this.#binaries.set(id, binaryFor(name));
-        else this.#errors.set(id, stderr.trim());
+        else this.#errors.set(id, stderr.replaceAll(/^# .*\n/gm, '').trim());
       }
       for (const complaint of this.#complaintsIn(stderr)) complaints.set(JSON.stringify(complaint), complaint);
     }

@@ -76,7 +76,8 @@ describe.skipIf(!which.sync('go', { nothrow: true }))('a Go workspace full of ha
     for (const chosen of fc.sample(fc.constantFrom(...mutants), { seed: 8, numRuns: 8 })) {
       fs.writeFileSync(path.join(folder, file), applyPatch(text, chosen));
       const { exitCode, stdout } = await x('go', ['test', '-vet=off', './shop'], { nodeOptions: { cwd: folder } });
-      const truth = exitCode === 0 ? /Survived|NoCoverage/ : stdout.includes('[build failed]') ? /CompileError/ : /Killed/;
+      const truth =
+        exitCode === 0 ? /Survived|NoCoverage/ : stdout.includes('[build failed]') ? /CompileError/ : /Killed/;
       expect(chosen.status, chosen.description).toMatch(truth);
     }
   });

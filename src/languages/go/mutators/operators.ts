@@ -1,4 +1,4 @@
-import { field, parts } from '../../common/nodes.ts';
+import { closest, field, parts } from '../../common/nodes.ts';
 import type { Node } from '../../common/syntax-tree.ts';
 import { operatorOf } from '../syntax.ts';
 import type { Change, Family, File, Mutator } from './proposal.ts';
@@ -45,6 +45,8 @@ function withOperator(node: Node, operator: string, { tree, text }: File): strin
 
 function droppedOperand(node: Node, file: File, joinsText: boolean): Change[] {
   const [left, { type: operator }, right] = node.children as [Node, Node, Node];
+  // A change to a constant costs a build, and the others to the same operation ask the same of the tests.
+  if (closest(node, ({ type }) => type === 'const_declaration')) return [];
   const isLiteral = ({ type }: Node) => type.endsWith('_literal');
   const [kept, dropped] = isLiteral(left) && !isLiteral(right) && /[+*]/.test(operator) ? [right, left] : [left, right];
   // Without a unit such as `time.Second`, the value has another type.

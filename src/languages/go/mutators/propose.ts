@@ -1,4 +1,4 @@
-import { contains, descendants, parts, textOf } from '../../common/nodes.ts';
+import { contains, descendants, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
 import { evidentKind } from '../kinds.ts';
@@ -8,7 +8,7 @@ import { forcedConditions } from './conditions.ts';
 import { LITERALS } from './literals.ts';
 import { noiseOf } from './noise.ts';
 import { OPERATORS } from './operators.ts';
-import type { File, Proposal } from './proposal.ts';
+import type { Change, File, Proposal } from './proposal.ts';
 import { STATEMENTS } from './statements.ts';
 import { VALUES } from './values.ts';
 
@@ -22,6 +22,15 @@ function isStructure(node: Node): boolean {
     node.type === 'literal_value' &&
     parts(node).length > MOST_ENTRIES &&
     !descendants(node).some(({ type }) => type === 'func_literal')
+  );
+}
+
+/** A `switch` may not have one constant in two cases. */
+function repeatsCase({ node: { parent: list }, replacement }: Change, tree: Tree): boolean {
+  const choice = list!.parent?.type === 'expression_case' ? list!.parent.parent : undefined;
+  if (list!.field !== 'value' || !field(choice, 'value')) return false;
+  return parts(choice).some((clause) =>
+    parts(field(clause, 'value')).some((value) => textOf(tree, value) === replacement),
   );
 }
 
@@ -41,6 +50,7 @@ export function propose(tree: Tree, names: Names): Proposal[] {
       ...[OPERATORS, LITERALS, STATEMENTS, VALUES].flatMap((mutators) => mutators[node.type]?.(node, file) ?? []),
       ...forcedConditions(node, file),
     ])
+    .filter((change) => !repeatsCase(change, tree))
     .map((change) => {
       const { node, family, description, replacement, end = node.end } = change;
       const place = { start: node.start, end, symbol: symbolOf(tree, node), statement: statementOf(node) };
