@@ -72,7 +72,9 @@ func begin(name, place string) (end func()) {
 	key, began := currentTest(), time.Now()
 	tests[key] = own
 	emit("test", key, name, place)
+	sendTrace := watch(key, name)
 	return func() {
+		sendTrace()
 		lock.Lock()
 		defer lock.Unlock()
 		own.ended = true

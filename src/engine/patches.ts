@@ -1,5 +1,5 @@
 import type { Copy } from '../host/scratch.ts';
-import { applyPatch, type Patch } from '../model/mutant.ts';
+import { applyPatch, type Patch, type Source } from '../model/mutant.ts';
 import type { Verdict } from '../model/result.ts';
 import type { Session } from '../model/runner.ts';
 import type { Trial } from '../model/trial.ts';
@@ -32,7 +32,12 @@ export class PatchBench {
     this.#lab = lab;
   }
 
-  async with<Result>(change: Change | undefined, work: (run: RunPlain) => Promise<Result>): Promise<Result> {
+  /** `traced` are test files that report to the witness, to be written in place of the user's. */
+  async with<Result>(
+    change: Change | undefined,
+    work: (run: RunPlain) => Promise<Result>,
+    traced: Source[] = [],
+  ): Promise<Result> {
     const lab = this.#lab;
     const copy = (this.#copy ??= lab.freshCopy());
     const sessions = new Map<number, Session>();
@@ -43,7 +48,9 @@ export class PatchBench {
       Object.assign(new Unready(reason), { verdict: { status, reason } });
     const inTime = <Value>(step: () => Promise<Value>) => lab.within(change ? lab.startLimit : Infinity, copy, step);
     const open = async (runner: number) => {
-      sessions.set(runner, await lab.open(runner, copy, false));
+      sessions.set(runner, await lab.open(runner, copy, traced.length > 0));
+      written.push(...traced.map(({ file, text }) => lab.write(copy, file, text)));
+      if (traced.length > 0) await sessions.get(runner)!.compile?.();
       await sessions.get(runner)!.prepare?.();
     };
     try {

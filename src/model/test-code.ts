@@ -1,5 +1,5 @@
 import type { Amendable } from './complaint.ts';
-import type { Source, Span } from './mutant.ts';
+import type { Mutant, Source, Span } from './mutant.ts';
 
 /** A value that an assertion looks at: `total` in `typeof total === 'number'`. Literals are not operands. */
 export interface Operand {
@@ -42,11 +42,17 @@ export interface Assertion extends Span {
   within?: 'catch' | 'set-up' | 'tear-down';
   /** Its outcome comes later, and the test waits for it or does not. */
   later?: 'awaited' | 'dropped';
+  /** For `no-throw`: whether it fails is the only answer that the code gives. Otherwise a run must show that. */
+  refusal?: boolean;
+  /** What the witness is not told, because the compiler would not have it or the library is not known. */
+  hidden?: 'values' | 'runs';
 }
 
 /** A call or declaration that could be a test. The runner says which are, by their lines. */
 export interface Block extends Span {
   title?: string;
+  /** The name of its function or method, if it is declared as one. */
+  name?: string;
   line: number;
   /** Where its body starts. A runner may give any line from `line` to this. */
   bodyLine: number;
@@ -60,8 +66,10 @@ export interface Block extends Span {
 }
 
 export interface TestCode extends Source, Amendable {
-  /** The text with every assertion reporting to the witness. */
+  /** The text with every assertion reporting to the witness, as last amended. */
   traced: string;
+  /** Types keep most changes from giving an absurd answer, so its witness can hand an assertion one. */
+  typed?: boolean;
   assertions: Assertion[];
   blocks: Block[];
   /** The names of the functions and methods for which it makes stand-ins. */
@@ -72,10 +80,21 @@ export interface TestCode extends Source, Amendable {
   imports: string[][];
 }
 
+/** A name that a source gives to a number or a text, or to something made of them. */
+export interface Constant {
+  name: string;
+  /** It is one of a set of names, like the member of an enum. */
+  isMember: boolean;
+}
+
 /** What a language knows about tests written in it. */
 export interface TestReader {
   /** Nothing if the file cannot be parsed. Its assertions are numbered from `firstNumber`. */
   read(source: Source, firstNumber: number): TestCode | undefined;
   /** The functions, constants and members of a source that other files cannot use. */
   privateNames(source: Source): string[];
+  /** The constant in whose declaration the mutant changes a literal, if it does. */
+  constantOf(source: Source, mutant: Mutant): Constant | undefined;
+  /** Whether code in a test file can use another test file without importing it. */
+  sharesScope?(file: string, other: string): boolean;
 }

@@ -2,7 +2,18 @@ import type { Failure } from './trial.ts';
 
 /** A value, cut to a size that can be sent between processes. */
 export interface Sketch {
-  kind: 'nothing' | 'boolean' | 'number' | 'text' | 'date' | 'list' | 'record' | 'instance' | 'element' | 'function';
+  kind:
+    | 'nothing'
+    | 'boolean'
+    | 'number'
+    | 'text'
+    | 'date'
+    | 'list'
+    | 'record'
+    | 'instance'
+    | 'element'
+    | 'error'
+    | 'function';
   /** A scalar as text, the size of a list, or the class of an instance. */
   value: string;
   parts?: Record<string, Sketch>;
@@ -15,8 +26,13 @@ export interface Sighting {
   turn: number;
   /** By operand. One that was not evaluated has none. */
   values: (Sketch | null)[];
-  /** `open` is an assertion that threw, or whose operand did. `pending` has its outcome later. */
-  state: 'open' | 'pending' | 'passed' | 'raised';
+  /**
+   * - `open`: it threw, or its operand did.
+   * - `pending`: it has its outcome later.
+   * - `raised`: the test threw an error of its own.
+   * - `failed`: it is known to have failed, and the test may have gone on.
+   */
+  state: 'open' | 'pending' | 'passed' | 'raised' | 'failed';
 }
 
 /** What the assertions of one test saw. */
@@ -36,4 +52,6 @@ export interface Nudge extends Pick<Sighting, 'assertion' | 'turn'> {
   direction: 1 | -1;
   /** Instead, the operand gains this: as more text, as an element or as a field. */
   adding?: string;
+  /** Instead, it is the empty value of its type, or a number that is far too low or too high. */
+  absurd?: 'empty' | 'low' | 'high';
 }

@@ -1,20 +1,26 @@
 import { append } from '../../engine/groups.ts';
 import type { Target } from '../../engine/job.ts';
+import type { Change as Patch } from '../../engine/patches.ts';
 import type { Mutant } from '../../model/mutant.ts';
+import type { Constant } from '../../model/test-code.ts';
 import type { Change } from './findings.ts';
 
 export const ownName = ({ symbol }: Mutant) => symbol.slice(symbol.lastIndexOf('.') + 1);
 
 /** The changes that can be switched on, by site. */
 export class Catalogue {
+  /** Changes to compiled code that must be built, such as those to its constants. */
+  readonly built: Mutant[];
   readonly #bySite = new Map<number, Mutant[]>();
   readonly #targets: Map<string, Target>;
+  readonly #constants = new Map<Mutant, Constant | undefined>();
   readonly #names: Set<string>;
 
   constructor(mutants: Mutant[], targets: Target[]) {
     this.#targets = new Map(targets.map((target) => [target.file, target]));
     this.#names = new Set([...new Set(mutants.map(({ symbol }) => symbol))].flatMap((symbol) => symbol.split('.')));
     for (const mutant of mutants) if (mutant.switch) append(this.#bySite, mutant.switch.site, mutant);
+    this.built = mutants.filter((one) => !one.switch && !one.unbuildable && this.source(one.file).language.compiled);
   }
 
   at(sites: Iterable<number>): Mutant[] {
@@ -28,6 +34,18 @@ export class Catalogue {
 
   source(file: string): Target {
     return this.#targets.get(file)!;
+  }
+
+  constantOf(mutant: Mutant): Constant | undefined {
+    if (!this.#constants.has(mutant)) {
+      const source = this.source(mutant.file);
+      this.#constants.set(mutant, source.language.tests?.constantOf(source, mutant));
+    }
+    return this.#constants.get(mutant);
+  }
+
+  patchOf(mutant: Mutant): Patch {
+    return { ...mutant, original: this.source(mutant.file).text };
   }
 
   statementOf({ file, statement }: Mutant): string {

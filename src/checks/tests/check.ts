@@ -9,11 +9,12 @@ import { Dealer } from './dealing.ts';
 import { openDossiers, type Dossier } from './dossier.ts';
 import { disentangle, Examination } from './examination.ts';
 import type { CheckedTest, Tell, TestPlace, TestsResult } from './findings.ts';
-import { findMirrors, type Mirror } from './mirror.ts';
+import { implementationName } from './implementation-name.ts';
+import { findBuiltMirrors, findMirrors, type Mirror } from './mirror.ts';
 import { pinnedBoundaries, type SilentBoundaries } from './pinned-boundary.ts';
 import { Shelf, type TestSources } from './shelf.ts';
-import { implementationName, noAssertion, selfMock, unrunAssertions } from './tells.ts';
-import { tellsOfRuns } from './unnoticed.ts';
+import { noAssertion, selfMock, unrunAssertions } from './tells.ts';
+import { findFaked, tellsOfRuns } from './unnoticed.ts';
 import { obstacleTo, rule } from './verdict.ts';
 
 /** Which tests to red-check, besides what to mutate and with what means. */
@@ -36,15 +37,13 @@ export function probing(job: TestsJob, shelf: Shelf): Job {
     surveys: (files) => files.some(job.wantsFile),
     targets(testFiles) {
       const targets = job.targets(testFiles);
-      for (const file of [...testFiles].filter(job.wantsFile)) shelf.add(file);
+      const all = [...testFiles];
+      for (const file of all.filter(job.wantsFile)) shelf.addAmong(file, all);
       const fakes = new Set(shelf.all.flatMap((code) => code.fakes));
       // Families are not for choosing here: leaving one out could only accuse a sound test.
       return targets.map((target) => ({ ...target, probing: { fakes }, wanted: () => true }));
     },
-    tracedTests: () =>
-      shelf.all
-        .filter(({ text, traced }) => traced !== text)
-        .map(({ file, traced, amend }) => ({ file, text: traced, amend })),
+    tracedTests: () => shelf.traced(),
   };
 }
 
@@ -94,10 +93,13 @@ export async function examineTests(job: TestsJob, prepared: Prepared, shelf: She
     await examination.examine(batch, (count) =>
       job.onProgress?.({ phase: 'tests', done: (done += count), total: examined.length }),
     );
+    await findFaked(batch, examination, catalogue);
     mirrors.push(...(await findMirrors(batch, examination, catalogue)));
     if (job.silentBoundaries)
       pins.push(...(await pinnedBoundaries(batch, examination, catalogue, job.silentBoundaries)));
   });
+
+  if (posts[0]) mirrors.push(...(await findBuiltMirrors(examined, posts[0], shelf.traced(), catalogue)));
 
   const shown = await tellsOfRuns(examined, mirrors, catalogue, prepared);
   for (const [dossier, tell] of pins) append(shown, dossier, tell);

@@ -50,7 +50,7 @@ function spread(scored: Scored[]): Scored[] {
 
 function allowanceOf(dossier: Dossier): number {
   const { ran, usual } = dossier;
-  if (writtenIn(dossier).some(({ form }) => form === 'objection')) return MOST.asserting;
+  if (dossier.partlyHidden || writtenIn(dossier).some(({ form }) => form === 'objection')) return MOST.asserting;
   if (!asserts(dossier)) return MOST.silent;
   const isPlain = ({ number, form }: Assertion) => {
     const kinds = usual.sightings.find(({ assertion }) => assertion === number)!.values.map((value) => value?.kind);

@@ -10,7 +10,7 @@ export interface Difference {
 }
 
 const GRADES = ['near', 'far', 'absurd'];
-export const NONSENSE = /NaN|undefined|null|Infinity|\[object /g;
+export const NONSENSE = /NaN|undefined|null|Infinity|\[object |<nil>/g;
 
 function gradeOfNumber(right: number, wrong: number, isPart: boolean): Difference['grade'] {
   if (!Number.isFinite(right)) return 'near';
@@ -24,9 +24,9 @@ function gradeOfNumber(right: number, wrong: number, isPart: boolean): Differenc
 }
 
 function gradeOf(right: Sketch, wrong: Sketch | undefined, isPart: boolean): Difference['grade'] {
-  // Something that should not be there, and an element of a page that should, are effects added and missing.
+  // Something that should not be there, and an element of a page or an error that should, are effects added and missing.
   if (right.kind === 'nothing') return wrong && wrong.kind !== 'nothing' ? 'near' : 'absurd';
-  if (right.kind === 'element') return 'near';
+  if (right.kind === 'element' || right.kind === 'error') return 'near';
   if (right.kind !== wrong?.kind) return 'absurd';
   switch (right.kind) {
     case 'number':
@@ -84,6 +84,8 @@ export function shown(sketch: Sketch | undefined): string {
       return `an instance of ${value}`;
     case 'element':
       return 'an element';
+    case 'error':
+      return `the error ${shown(parts.message ?? { kind: 'text', value })}`;
     case 'function':
       return 'a function';
     default:

@@ -28,6 +28,8 @@ export interface Dossier {
   own(number: number): Assertion | undefined;
   /** Its own assertions that run with no mutant on. */
   ran: Assertion[];
+  /** It may run an assertion that tells the witness less than all. */
+  partlyHidden: boolean;
 
   /** The changes that it has yet to meet, the likeliest to prove it first. */
   untried: Set<Mutant>;
@@ -74,6 +76,9 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
     return owners.get(assertion);
   };
 
+  /** For each file, the assertions in its reach of which no run is seen. */
+  const unseen = new Map<string, Assertion[]>();
+
   return located.flatMap(({ known, code, block }): Dossier[] => {
     const { test, record } = known;
     const own = (number: number) => {
@@ -84,12 +89,18 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
     };
     const usual = record.trace ?? NO_TRACE;
     const numbers = new Set(
-      usual.sightings.filter(({ state }) => state !== 'raised').map(({ assertion }) => assertion),
+      usual.sightings.filter(({ state }) => state !== 'raised' && state !== 'failed').map(({ assertion }) => assertion),
     );
     const ran = [...numbers]
       .flatMap((number) => own(number) ?? [])
       .filter(({ within }) => within !== 'set-up' && within !== 'tear-down');
-    if (parents.has(record.position) && ran.length === 0 && test.state === 'passing') return [];
+    const onlyPrepares = ran.every(({ form }) => form === 'no-throw');
+    if (parents.has(record.position) && onlyPrepares && test.state === 'passing') return [];
+    if (!unseen.has(test.file))
+      unseen.set(
+        test.file,
+        shelf.family(test.file).flatMap(({ assertions }) => assertions.filter(({ hidden }) => hidden === 'runs')),
+      );
     const { titles } = test;
     const place = {
       file: code?.file ?? test.file,
@@ -120,6 +131,7 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
         sites: sites.get(known)!,
         own,
         ran,
+        partlyHidden: ran.some(({ hidden }) => hidden) || unseen.get(test.file)!.some(({ number }) => own(number)),
         ...blank,
         accepted: new Map(),
       },

@@ -6,9 +6,12 @@ import type { Dossier, Finding } from './dossier.ts';
 import { changesIn, counterpart, isOneOfSeveral } from './objection.ts';
 
 const KEPT = { expressions: 12, values: 2 };
+const ABSURDITIES = ['empty', 'low', 'high'] as const;
+/** No change makes the size of a collection negative. */
+const SIZE = /^len\(|\.(?:Count|Length|Len)(?:\(\))?$/;
 
 /** An operand that a change has moved depends on the code, so a near miss in its place is a fair question. */
-function planNudges({ nudges, usual }: Dossier, target: Omit<Nudge, 'direction'>, finding: Finding): void {
+function planNudges({ nudges, usual, code }: Dossier, target: Omit<Nudge, 'direction'>, finding: Finding): void {
   const { assertion, operand, turn } = target;
   if (nudges.some(({ nudge }) => nudge.assertion === assertion && nudge.operand === operand && nudge.turn === turn))
     return;
@@ -20,6 +23,11 @@ function planNudges({ nudges, usual }: Dossier, target: Omit<Nudge, 'direction'>
     finding.assertion?.literal ?? values.find((other, index) => index > operand && other?.kind === 'text')?.value;
   if (adding && !adding.match(NONSENSE) && /^(?:text|list|record)$/.test(values[operand]?.kind ?? ''))
     nudges.push({ nudge: { ...target, direction: 1, adding }, finding });
+
+  // Whether anything at all turns it red tells a weak test from a hollow one.
+  const isSigned = values[operand]?.kind === 'number' && !SIZE.test(finding.assertion?.operands[operand]?.text ?? '');
+  for (const absurd of code?.typed ? ABSURDITIES.slice(0, isSigned ? 3 : 1) : [])
+    nudges.push({ nudge: { ...target, direction: 1, absurd }, finding });
 }
 
 export function enterFailure(dossier: Dossier, finding: Finding): void {

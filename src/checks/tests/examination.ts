@@ -7,7 +7,7 @@ import type { Trace } from '../../model/trace.ts';
 import type { Failure, Position, Trial } from '../../model/trial.ts';
 import { MOST_HANGS, type Dossier, type Finding } from './dossier.ts';
 import { enterFailure, enterPass } from './entries.ts';
-import { changesIn, counterpart, culprit, objectionIn, type Changed } from './objection.ts';
+import { changesIn, counterpart, culprits, isObjection, objectionIn, type Changed } from './objection.ts';
 
 type Settings = Pick<Trial, 'switch' | 'only' | 'nudges'>;
 
@@ -18,6 +18,16 @@ const PATIENCE = 200;
 
 const positionOf = ({ known }: Dossier) => known.record.position;
 const isOpen = ({ proof, known, hangs }: Dossier) => !proof && hangs < MOST_HANGS && known.test.state === 'passing';
+
+/** Once anything absurd has turned a test red, no other absurd value can tell more. */
+function nextNudge({ nudges, murmur }: Dossier): Dossier['nudges'][number] | undefined {
+  return nudges.find(({ done, nudge }) => !done && !(nudge.absurd && murmur?.kind === 'blunt'));
+}
+
+/** What to run for these tests. Nothing means the whole unit, which one that needs the others must have. */
+export function selectionOf(dossiers: Dossier[]): Position[] | undefined {
+  return dossiers.some(({ strikes }) => strikes > 0) ? undefined : dossiers.map(positionOf);
+}
 
 export function failureOf({ failures }: Result, dossier: Dossier): Failure | undefined {
   return failures.find(({ test }) => test === positionOf(dossier));
@@ -61,7 +71,7 @@ export class Examination {
 
   async examine(dossiers: Dossier[], onClosed: (count: number) => void): Promise<void> {
     for (let open = dossiers; open.length > 0;) {
-      const nudged = open.filter(({ nudges }) => nudges.some(({ done }) => !done));
+      const nudged = open.filter(nextNudge);
       const mutant = nudged.length > 0 ? undefined : mostWanted(open);
       const chosen = mutant ? nextToMeet(mutant, open) : nudged;
       for (const needsCompany of [false, true]) {
@@ -70,7 +80,7 @@ export class Examination {
         if (group.length > 0) await (mutant ? this.#tryMutant(mutant, group, only) : this.#tryNudges(group, only));
       }
       const before = open.length;
-      open = open.filter((one) => isOpen(one) && (one.untried.size > 0 || one.nudges.some(({ done }) => !done)));
+      open = open.filter((one) => isOpen(one) && (one.untried.size > 0 || nextNudge(one)));
       onClosed(before - open.length);
     }
   }
@@ -85,10 +95,10 @@ export class Examination {
     const settings = { switch: mutant.switch, only };
     const result = await this.run(settings);
     if (isDoubtful(result)) return this.#afterHang(mutant, group);
-    const { traces = {}, end } = result;
+    const { traces = {} } = result;
     const red = new Map<Dossier, Finding>();
-    // Tests that an endless loop in another kept from running get their turn in a later trial.
-    const retried = end !== 'finished' && group.some((one) => positionOf(one) in traces);
+    // Tests that an endless loop or a fatal crash in another kept from running get their turn in a later trial.
+    const retried = group.some((one) => positionOf(one) in traces);
     for (const dossier of group) {
       const trace = traces[positionOf(dossier)];
       const failure = failureOf(result, dossier);
@@ -121,20 +131,22 @@ export class Examination {
   }
 
   async #tryNudges(group: Dossier[], only: Position[] | undefined): Promise<void> {
-    const plans = new Map(group.map((dossier) => [dossier, dossier.nudges.find(({ done }) => !done)!]));
+    const plans = new Map(group.map((dossier) => [dossier, nextNudge(dossier)!]));
     const nudges = Object.fromEntries([...plans].map(([dossier, { nudge }]) => [positionOf(dossier), nudge]));
     const result = await this.run({ nudges, only });
     const red = new Map<Dossier, Finding>();
     for (const [dossier, plan] of plans) {
       const { nudge, finding } = plan;
       const trace = result.traces?.[positionOf(dossier)];
-      const sighting = trace && culprit(trace);
-      const isAsserted = failureOf(result, dossier)?.kind === 'assertion' || sighting?.state === 'raised';
+      const failure = failureOf(result, dossier);
+      const sighting = (trace ? culprits(trace, dossier.usual) : []).find(
+        ({ assertion, turn }) => assertion === nudge.assertion && turn === nudge.turn,
+      );
       const usual = sighting && counterpart(sighting, dossier.usual);
-      const isRejected = isAsserted && usual && sighting.assertion === nudge.assertion && sighting.turn === nudge.turn;
+      const isRejected = failure && usual && isObjection(sighting, failure);
       const changed: Changed | undefined = isRejected ? changesIn(sighting, usual)[0] : undefined;
-      if (changed && failureOf(result, dossier)) red.set(dossier, { ...finding, kind: 'sharp', changed });
-      else plan.done = true;
+      if (changed) red.set(dossier, { ...finding, kind: nudge.absurd ? 'blunt' : 'sharp', changed, worthNudging: [] });
+      if (!changed || nudge.absurd) plan.done = true;
     }
     for (const [dossier, finding] of await this.#upheld(red, { nudges, only }, result)) enterFailure(dossier, finding);
   }
@@ -167,7 +179,7 @@ export class Examination {
       for (const [dossier, { mutant }] of proofs) {
         if (!red.has(dossier) || failureOf(again, dossier)) continue;
         red.set(dossier, { kind: 'crash', mutant });
-        const plan = settings.nudges && dossier.nudges.find(({ done }) => !done);
+        const plan = settings.nudges && nextNudge(dossier);
         if (plan) plan.done = true;
       }
     }

@@ -26,6 +26,9 @@ export function locate({ file, line = -1, titles }: Test, shelf: Shelf): Locatio
   const madeUp = code?.blocks.find((block) => isAtLine(block) && isMadeUp(block));
   if (placed) return placed;
   if (madeUp && named.every(({ block }) => isInside(madeUp, block))) return { code, block: madeUp };
+  // A compiler's lines are right. A row of data is titled by its values, and placed anywhere in its method.
+  const declaring = code?.blocks.find((block) => block.name && block.line <= line && line <= block.endLine);
+  if (declaring) return { code, block: code!.blocks.findLast(isAtLine) ?? declaring };
 
   const inSameSuites = named.filter(({ code: { blocks }, block }) => {
     const around = blocks.filter((outer) => outer !== block && isInside(block, outer) && !isMadeUp(outer));

@@ -1,9 +1,13 @@
-import type { Mutant } from '../../model/mutant.ts';
+import { Unready, type RunPlain } from '../../engine/patches.ts';
+import type { Post } from '../../engine/preparation.ts';
+import type { Result } from '../../engine/station.ts';
+import { excusedIn } from '../../engine/suite.ts';
+import type { Mutant, Source } from '../../model/mutant.ts';
 import type { Assertion, Operand } from '../../model/test-code.ts';
 import type { Trace } from '../../model/trace.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { Dossier } from './dossier.ts';
-import { failureOf, type Examination } from './examination.ts';
+import { failureOf, selectionOf, type Examination } from './examination.ts';
 import type { Tell } from './findings.ts';
 import { changesIn, counterpart } from './objection.ts';
 
@@ -13,33 +17,27 @@ export interface Mirror {
   assertion: Assertion;
   name: string;
   mutant: Mutant;
+  /** For a change that was built: whether another test of the same suite went red. */
+  isPinned?: boolean;
 }
 
-const LITERALS = new Set(['NumberLiteral', 'StringLiteral', 'StringConstant']);
-/** A table may hold thousands of literals. */
-const MOST_TRIED = 40;
-const ASSIGNED = /([\p{L}_$][\p{L}\d_$]*)\s*(?::[^=]+)?=[^=>]/u;
+/** A table may hold thousands of literals, and a build is dear. */
+const MOST_TRIED = { switched: 40, built: 3 };
 
 const isExpectation = ({ spelledOut, local }: Operand) => spelledOut && !local;
 
-/** The name under which a literal is declared. */
-function constantOf(mutant: Mutant, catalogue: Catalogue): string | undefined {
-  return ASSIGNED.exec(catalogue.statementOf(mutant).slice(0, mutant.start - mutant.statement.start + 1))?.[1];
-}
-
-function isExcused(operand: Operand, mutant: Mutant, name: string, dossier: Dossier, catalogue: Catalogue): boolean {
+function isExcused(operand: Operand, mutant: Mutant, dossier: Dossier, catalogue: Catalogue): boolean {
+  const { name, isMember } = catalogue.constantOf(mutant)!;
   if (operand.computed) return false;
-  // One of a set of names is an enum member, however the set is declared.
-  const literal = catalogue.source(mutant.file).text.slice(mutant.start, mutant.end);
-  const isWord = mutant.family !== 'NumberLiteral' && !/\s/.test(literal);
-  if (isWord && /=[^'"`]*[{[]/.test(catalogue.statementOf(mutant))) return true;
+  if (isMember) return true;
   // Only another module uses the constant, so the test checks that it is passed on.
   return !catalogue
     .at(dossier.sites)
     .some((own) => own.file === mutant.file && catalogue.statementOf(own).includes(name));
 }
 
-function mirrorIn(trace: Trace, dossier: Dossier, mutant: Mutant, name: string, catalogue: Catalogue): Mirror[] {
+function mirrorIn(trace: Trace, dossier: Dossier, mutant: Mutant, catalogue: Catalogue): Mirror[] {
+  const { name } = catalogue.constantOf(mutant)!;
   for (const sighting of trace.sightings) {
     const assertion = dossier.ran.find(({ number }) => number === sighting.assertion);
     const usual = counterpart(sighting, dossier.usual);
@@ -48,10 +46,33 @@ function mirrorIn(trace: Trace, dossier: Dossier, mutant: Mutant, name: string, 
     const expected = moved.findLast((operand) => isExpectation(operand) && operand.names.includes(name));
     // What a spy was called with, or what a function throws, moves out of sight.
     const isFollowed = moved.length > 1 || /^(?:function|instance)$/.test(usual.values[0]?.kind ?? '');
-    if (expected && isFollowed && !isExcused(expected, mutant, name, dossier, catalogue))
+    if (expected && isFollowed && !isExcused(expected, mutant, dossier, catalogue))
       return [{ dossier, assertion, name, mutant }];
   }
   return [];
+}
+
+/** Each change to a constant that an expected value is worked out from, with the tests that are not yet in `found`. */
+function* suspicions(dossiers: Dossier[], mutants: Mutant[], most: number, catalogue: Catalogue, found: Mirror[]) {
+  const namesOf = ({ ran }: Dossier) =>
+    ran
+      .flatMap(({ operands }) => (operands.length > 1 ? operands.filter(isExpectation) : []))
+      .flatMap(({ names }) => names);
+  const named = new Map(dossiers.map((dossier) => [dossier, new Set(namesOf(dossier))]));
+  const tried = new Map<string, number>();
+  for (const mutant of [...named.values()].some(({ size }) => size > 0) ? mutants : []) {
+    const name = catalogue.constantOf(mutant)?.name ?? '';
+    const isFound = (dossier: Dossier) => found.some((mirror) => mirror.dossier === dossier && mirror.name === name);
+    const group = dossiers.filter((dossier) => named.get(dossier)!.has(name) && !isFound(dossier));
+    if (group.length > 0 && tried.set(name, (tried.get(name) ?? 0) + 1).get(name)! <= most) yield { mutant, group };
+  }
+}
+
+function mirrorsIn(result: Result, group: Dossier[], mutant: Mutant, catalogue: Catalogue): Mirror[] {
+  return (result.end === 'finished' ? group : []).flatMap((dossier) => {
+    const trace = result.traces?.[dossier.known.record.position];
+    return trace && !failureOf(result, dossier) ? mirrorIn(trace, dossier, mutant, catalogue) : [];
+  });
 }
 
 /** Changes each constant that an expected value is worked out from, and sees whether both sides move together. */
@@ -60,27 +81,49 @@ export async function findMirrors(
   examination: Examination,
   catalogue: Catalogue,
 ): Promise<Mirror[]> {
-  const namesOf = ({ ran }: Dossier) =>
-    ran
-      .flatMap(({ operands }) => (operands.length > 1 ? operands.filter(isExpectation) : []))
-      .flatMap(({ names }) => names);
-  const named = new Map(dossiers.map((dossier) => [dossier, new Set(namesOf(dossier))]));
-  const literals = catalogue.at(dossiers[0]?.suite.loadSites ?? []).filter(({ family }) => LITERALS.has(family));
+  const { loadSites, reach } = dossiers[0]!.suite;
+  // Some runtimes give a constant its value only when a test first asks for it.
+  const onDemand = catalogue.at(reach.keys()).filter(({ file }) => catalogue.source(file).language.compiled);
+  const mutants = [...new Set([...catalogue.at(loadSites), ...onDemand])];
   const mirrors: Mirror[] = [];
-  const tried = new Map<string, number>();
-  for (const mutant of literals) {
-    const name = constantOf(mutant, catalogue) ?? '';
-    const group = dossiers.filter(
-      (dossier) =>
-        named.get(dossier)!.has(name) && !mirrors.some((found) => found.dossier === dossier && found.name === name),
-    );
-    if (group.length === 0 || tried.set(name, (tried.get(name) ?? 0) + 1).get(name)! > MOST_TRIED) continue;
-    const only = group.some(({ strikes }) => strikes > 0) ? undefined : group.map(({ known }) => known.record.position);
-    const result = await examination.run({ switch: mutant.switch, only });
-    for (const dossier of result.end === 'finished' ? group : []) {
-      const trace = result.traces?.[dossier.known.record.position];
-      if (trace && !failureOf(result, dossier)) mirrors.push(...mirrorIn(trace, dossier, mutant, name, catalogue));
-    }
+  for (const { mutant, group } of suspicions(dossiers, mutants, MOST_TRIED.switched, catalogue, mirrors)) {
+    const only = selectionOf(group);
+    mirrors.push(...mirrorsIn(await examination.run({ switch: mutant.switch, only }), group, mutant, catalogue));
+  }
+  return mirrors;
+}
+
+/** The same for constants that no switch reaches. Each change is built, with the tests traced as before. */
+export async function findBuiltMirrors(
+  dossiers: Dossier[],
+  { bench }: Post,
+  traced: Source[],
+  catalogue: Catalogue,
+): Promise<Mirror[]> {
+  const mirrors: Mirror[] = [];
+  const mutants = catalogue.built;
+  for (const { mutant, group } of suspicions(dossiers, mutants, MOST_TRIED.built, catalogue, mirrors)) {
+    const work = async (run: RunPlain) => {
+      for (const suite of new Set(group.map((dossier) => dossier.suite))) {
+        const result = await run(suite, {
+          trace: true,
+          exhaustive: true,
+          excused: excusedIn(suite),
+          usual: suite.usual,
+        });
+        const found = mirrorsIn(
+          result,
+          group.filter((one) => one.suite === suite),
+          mutant,
+          catalogue,
+        );
+        const isPinned = result.failures.some(({ test }) => test !== undefined);
+        mirrors.push(...found.map((mirror) => ({ ...mirror, isPinned })));
+      }
+    };
+    await bench.with(catalogue.patchOf(mutant), work, traced).catch((error: unknown) => {
+      if (!(error instanceof Unready)) throw error;
+    });
   }
   return mirrors;
 }

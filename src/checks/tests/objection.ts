@@ -23,10 +23,11 @@ export interface Changed extends Difference {
   operand: number;
 }
 
+const STRENGTHS: Objection['kind'][] = ['sharp', 'blunt', 'borrowed', 'crash'];
 const CRASH: Objection = { kind: 'crash' };
 /** What a runtime says of code that is broken, as opposed to code that refuses its input. */
 const ACCIDENT =
-  /Cannot (?:read|set|access|destructure|convert|use|assign)|is not (?:a \w+|iterable|defined)|Invalid (?:array|time|string)|Maximum call stack|redcheck stopped/;
+  /Cannot (?:read|set|access|destructure|convert|use|assign)|is not (?:a \w+|iterable|defined)|Invalid (?:array|time|string)|Maximum call stack|redcheck stopped|runtime error|(?:NullReference|IndexOutOfRange|InvalidCast|DivideByZero)Exception/;
 
 /** The same run of the assertion with no mutant on, or else the last one that passed. */
 export function counterpart(
@@ -46,12 +47,19 @@ export function changesIn(sighting: Sighting, usual: Sighting): Changed[] {
 }
 
 /** The assertion at which a failed test stopped. One that threw earlier may have been tried again, and passed. */
-export function culprit({ sightings }: Trace): Sighting | undefined {
+function culprit({ sightings }: Trace): Sighting | undefined {
   const last = sightings.at(-1);
   if (last?.state === 'raised' || last?.state === 'pending') return last;
   const open = sightings.findLast(({ state }) => state === 'open');
   const isRetried = sightings.findLast(({ assertion }) => assertion === open?.assertion) !== open;
   return isRetried ? undefined : open;
+}
+
+/** The runs of assertions that a test's failure is owed to. Where assertions let a test go on, there may be many. */
+export function culprits(trace: Trace, usual: Trace): Sighting[] {
+  // A test of a helper may fail an assertion on purpose, against a stand-in for itself.
+  const failed = trace.sightings.filter((one) => one.state === 'failed' && counterpart(one, usual)?.state !== 'failed');
+  return failed.length > 0 ? failed : [culprit(trace)].filter((one) => one !== undefined);
 }
 
 /** The right answer is one of several that another operand lists, so the others would pass too. */
@@ -86,18 +94,26 @@ function byValues(assertion: Assertion, sighting: Sighting, usual: Sighting): Ob
   return { kind: 'blunt', assertion, changed: worst, worthNudging };
 }
 
-function byAssertion(failure: Failure, assertion: Assertion, sighting: Sighting, usual?: Sighting): Objection {
-  const { form, operands, within } = assertion;
+/** Whether the assertion itself objected, rather than something in it crashed. */
+export function isObjection({ state }: Sighting, failure: Failure): boolean {
+  return failure.kind === 'assertion' || state === 'raised' || state === 'failed';
+}
+
+function byAssertion(failure: Failure, assertion: Assertion, sighting: Sighting, whole: Trace): Objection {
+  const { form, operands, within, refusal } = assertion;
+  const usual = counterpart(sighting, whole);
   if (form === 'no-throw') {
     // Code that returns nothing and throws on purpose gives its answer by throwing.
-    const isRefusal = usual?.values[sighting.values.length]?.value === 'undefined' && !ACCIDENT.test(failure.message);
-    return isRefusal ? { kind: 'sharp', assertion } : CRASH;
+    // An error that is checked on the way to other assertions only guards them.
+    const isAnswer = refusal
+      ? whole.sightings.at(-1)?.assertion === assertion.number
+      : (usual?.values[sighting.values.length] ?? usual?.values.at(-1))?.value === 'undefined';
+    const isRefusal = isAnswer && (!refusal || isObjection(sighting, failure));
+    return isRefusal && !ACCIDENT.test(failure.message) ? { kind: 'sharp', assertion } : CRASH;
   }
-  if (form === 'objection' ? usual?.state === 'raised' : sighting.state === 'raised') return CRASH;
+  if (usual?.state === 'raised') return CRASH;
   const isAsserted =
-    failure.kind === 'assertion' ||
-    sighting.state === 'raised' ||
-    (form === 'query' && /^(?:Error: )?expected /.test(failure.message));
+    isObjection(sighting, failure) || (form === 'query' && /^(?:Error: )?expected /.test(failure.message));
   if (!isAsserted) {
     // Some matchers throw a plain error at a value of the wrong type.
     const objection = usual && sighting.state === 'open' && byValues({ ...assertion, form: 'loose' }, sighting, usual);
@@ -121,16 +137,18 @@ export function objectionIn(
   own: (number: number) => Assertion | undefined,
 ): Objection {
   if (failure.kind === 'timeout') return CRASH;
-  const sighting = culprit(trace);
-  if (!sighting) return failure.kind === 'assertion' ? { kind: 'sharp' } : CRASH;
-  const assertion = own(sighting.assertion);
-  if (!assertion || assertion.within === 'set-up') return CRASH;
-  const { caught } = trace;
-  if (caught && assertion.within === 'catch' && assertion.form === 'objection' && !counterpart(sighting, usual)) {
-    // The handler only passes on what went wrong before it.
-    const before = { ...trace, sightings: trace.sightings.slice(0, caught.after), caught: undefined };
-    return objectionIn(caught.failure, before, usual, own);
-  }
-  const objection = byAssertion(failure, assertion, sighting, counterpart(sighting, usual));
-  return assertion.within === 'tear-down' && objection.kind !== 'crash' ? { kind: 'borrowed', assertion } : objection;
+  const objections = culprits(trace, usual).map((sighting): Objection => {
+    const assertion = own(sighting.assertion);
+    if (!assertion || assertion.within === 'set-up') return CRASH;
+    const { caught } = trace;
+    if (caught && assertion.within === 'catch' && assertion.form === 'objection' && !counterpart(sighting, usual)) {
+      // The handler only passes on what went wrong before it.
+      const before = { ...trace, sightings: trace.sightings.slice(0, caught.after), caught: undefined };
+      return objectionIn(caught.failure, before, usual, own);
+    }
+    const objection = byAssertion(failure, assertion, sighting, usual);
+    return assertion.within === 'tear-down' && objection.kind !== 'crash' ? { kind: 'borrowed', assertion } : objection;
+  });
+  const [strongest] = objections.toSorted((a, b) => STRENGTHS.indexOf(a.kind) - STRENGTHS.indexOf(b.kind));
+  return strongest ?? (failure.kind === 'assertion' ? { kind: 'sharp' } : CRASH);
 }

@@ -64,6 +64,8 @@ function doubtAbout(dossier: Dossier, catalogue: Catalogue): string | undefined 
   const { sites, block, murmur, accepted, tried, suite } = dossier;
   if (murmur?.kind === 'borrowed') return 'Only an assertion in a hook objects to a wrong answer.';
   if (block?.checksTypes) return 'It checks types, which no run can show.';
+  if (dossier.partlyHidden)
+    return 'No change turned it red with a near miss, and one of its assertions cannot be traced.';
   if (suite.needsPatchesOf && suite.sensitive.size === 0 && sites.length === 0)
     return 'Its file reads the text of the sources, which a switched change leaves as it is.';
   if (dossier.hangs >= MOST_HANGS) return 'It hangs under one change after another. Give it a time limit.';

@@ -3,11 +3,13 @@ import type { Source } from '../../model/mutant.ts';
 import { adopt, treeToMutate } from '../common/proposals.ts';
 import { instrument } from './instrument/instrument.ts';
 import { OWN_FAMILIES, STRYKER_FAMILIES } from './mutators/change.ts';
+import { probes } from './mutators/probes.ts';
 import { mutableNodes, propose } from './mutators/propose.ts';
 import { noiseOf } from './noise.ts';
 import { parse } from './parse.ts';
 import { orderSensitivity } from './shared-state.ts';
 import { statementOf, symbolOf } from './syntax.ts';
+import { tests } from './tests/reader.ts';
 
 const GENERATED_NAME = /\.(?:g|g\.i|designer|generated|AssemblyInfo)\.cs$|(?:^|\/)obj\//i;
 const STRYKER_NAMES: Partial<Record<string, string | undefined>> = { ...STRYKER_FAMILIES, ...OWN_FAMILIES };
@@ -21,7 +23,7 @@ function mutate(source: Source, options: MutateOptions): Mutated | Skipped {
     return { file, reason: 'its `#line` marks it as generated' };
   const code = mutableNodes(tree);
   const isOrderSensitive = orderSensitivity(tree);
-  const proposals = propose(tree, code).map((change) => {
+  const proposals = propose(tree, code, options.probing && probes(file, options.probing)).map((change) => {
     const { node, family, description, replacement } = change;
     const draft = {
       start: node.start,
@@ -45,4 +47,5 @@ export const csharp: Language = {
   compiled: true,
   families: { stryker: Object.keys(STRYKER_FAMILIES), own: Object.keys(OWN_FAMILIES) },
   mutate,
+  tests,
 };

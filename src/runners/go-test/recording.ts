@@ -1,3 +1,4 @@
+import type { Trace } from '../../model/trace.ts';
 import type { Recording, TestRecord } from '../../model/trial.ts';
 import type { Transcript } from './output.ts';
 import type { TestedPackage } from './packages.ts';
@@ -10,6 +11,7 @@ interface Entered {
   line: number;
   milliseconds?: number;
   sites: number[];
+  trace?: Trace;
 }
 
 /** What the runtime has sent. Each line is a word, and then what `runtimes/go` emits with it. */
@@ -40,6 +42,7 @@ export function readEvents(text: string): Events {
     else if (word === 'reach') (test?.sites ?? events.loadSites).push(Number(rest[0]));
     else if (word === 'test')
       events.tests.set(key, { name: rest[0]!, line: Number(rest[1]), file: rest.slice(2).join(' '), sites: [] });
+    else if (word === 'trace' && test) test.trace = JSON.parse(rest.join(' ')) as Trace;
     else if (word === 'end' && test) {
       test.milliseconds = Number(rest[0]) / 1000;
       test.sites = test.sites.concat(rest.slice(1).map(Number));
@@ -76,6 +79,7 @@ export function recordingOf(
       state: state === 'running' ? 'skipped' : state,
       milliseconds: 0,
       sites,
+      trace: entered.get(name)?.trace,
       calls: entered.get(name)?.sites.length ?? 0,
     };
   });

@@ -8,6 +8,7 @@ import { failuresIn, readTranscript } from './output.ts';
 import type { TestedPackage } from './packages.ts';
 import { readEvents, recordingOf } from './recording.ts';
 import { atLeast, exactly, lineage, nameAt, positionOf } from './selection.ts';
+import { nudgeOrders, tracedFailures, tracesOf } from './traces.ts';
 
 /** What the runs of a package with no mutant on have shown. Every session of a run shares it. */
 export interface Knowledge {
@@ -59,7 +60,7 @@ async function execute(trial: Trial, limit: number, stage: Stage) {
     usual?.turns ?? -1,
     Math.ceil(usual?.milliseconds ?? 0),
   ];
-  fs.writeFileSync(path.join(lane.folder, 'go-trial'), settings.join(' '));
+  fs.writeFileSync(path.join(lane.folder, 'go-trial'), [settings.join(' '), ...nudgeOrders(trial)].join('\n'));
   fs.writeFileSync(eventsFile, '');
   const cwd = path.join(lane.root, unit.folder);
   const began = performance.now();
@@ -119,7 +120,9 @@ export async function runTrial(trial: Trial, limit: number, stage: Stage): Promi
   }
   return {
     end: events.runaway ? 'runaway' : 'finished',
-    failures: failures.filter(({ test }) => test === undefined || !trial.excused?.includes(test)),
+    failures: (trial.trace ? tracedFailures(failures, transcript, events) : failures).filter(
+      ({ test }) => test === undefined || !trial.excused?.includes(test),
+    ),
     ran: trial.only?.length ?? knowledge.names.size,
     hit: events.hit || !trial.switch,
     milliseconds,
@@ -127,6 +130,7 @@ export async function runTrial(trial: Trial, limit: number, stage: Stage): Promi
     effects: unit.effects,
     inputs: unit.inputs,
     fresh: true,
+    traces: trial.trace ? tracesOf(events, failures) : undefined,
     recording: trial.record ? recordingOf(transcript, events, unit) : undefined,
   };
 }

@@ -2,15 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { tests } from '../../../dist/index.js';
-import { CHECKOUT, runnableProject } from '../../app/little-project.js';
-
-function copyOf(fixture) {
-  const folder = runnableProject({});
-  fs.cpSync(path.join(CHECKOUT, 'test/fixtures', fixture), folder, { recursive: true });
-  return folder;
-}
-
-const kindsOf = ({ tells }) => [...new Set(tells.map(({ kind }) => kind))];
+import { copyOf, expectLabels, kindsOf } from './labels.js';
 
 test.each([
   ['node:test', undefined, 41],
@@ -19,11 +11,8 @@ test.each([
 ])('on %s every test gets the verdict and the tells written above it', async (_, runner, total) => {
   const cwd = copyOf('depot');
   const checked = (await tests({ cwd, runner })).tests;
-  const labelOf = ({ file, line }) => fs.readFileSync(path.join(cwd, file), 'utf8').split('\n')[line - 2].trim();
   expect(checked).toHaveLength(total);
-  expect(checked.map((one) => `${one.name} // ${[one.verdict, ...kindsOf(one)].join(' ')}`)).toEqual(
-    checked.map((one) => `${one.name} ${labelOf(one)}`),
-  );
+  expectLabels(checked, cwd);
 });
 
 test('on Vitest the verdicts and tells match the labels, with evidence that can be checked', async () => {

@@ -109,11 +109,12 @@ function cutsDirective({ node }: Change): boolean {
   return node.type !== 'block' && (node.children.some(isDirective) || closest(node, isDirective) === node);
 }
 
-export function propose(tree: Tree, nodes: Node[]): Change[] {
+export function propose(tree: Tree, nodes: Node[], probes?: Mutator): Change[] {
   const changes = nodes.flatMap((node) => [
     ...((node.named ? MUTATORS[node.type]?.(node, tree) : undefined) ?? []),
     ...conditionChanges(node, tree),
     ...nearMisses(node, tree),
+    ...(probes?.(node, tree) ?? []),
   ]);
   return withoutNeedlessBlocks(
     changes.filter((change) => !cutsDirective(change)).flatMap((change) => forConstant(tree, change)),

@@ -34,7 +34,7 @@ export const OWN_FAMILIES = [
   'WrongReturn',
 ] as const;
 
-export type Family = (typeof STRYKER_FAMILIES | typeof OWN_FAMILIES)[number];
+export type Family = (typeof STRYKER_FAMILIES | typeof OWN_FAMILIES)[number] | 'NearAnswer' | 'NearArgument';
 
 /** Other text for a node. */
 export interface Change {

@@ -8,7 +8,7 @@ import { forcedConditions } from './conditions.ts';
 import { LITERALS } from './literals.ts';
 import { noiseOf } from './noise.ts';
 import { OPERATORS } from './operators.ts';
-import type { Change, File, Proposal } from './proposal.ts';
+import type { Change, File, Mutator, Proposal } from './proposal.ts';
 import { STATEMENTS } from './statements.ts';
 import { VALUES } from './values.ts';
 
@@ -34,7 +34,7 @@ function repeatsCase({ node: { parent: list }, replacement }: Change, tree: Tree
   );
 }
 
-export function propose(tree: Tree, names: Names): Proposal[] {
+export function propose(tree: Tree, names: Names, probes?: Mutator): Proposal[] {
   const file: File = {
     tree,
     names,
@@ -49,6 +49,7 @@ export function propose(tree: Tree, names: Names): Proposal[] {
     .flatMap((node) => [
       ...[OPERATORS, LITERALS, STATEMENTS, VALUES].flatMap((mutators) => mutators[node.type]?.(node, file) ?? []),
       ...forcedConditions(node, file),
+      ...(probes?.(node, file) ?? []),
     ])
     .filter((change) => !repeatsCase(change, tree))
     .map((change) => {

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Source } from '../../../model/mutant.ts';
-import type { Block, TestCode, TestReader } from '../../../model/test-code.ts';
+import type { Mutant, Source } from '../../../model/mutant.ts';
+import type { Block, Constant, TestCode, TestReader } from '../../../model/test-code.ts';
 import { applyEdits, wrap } from '../../common/edits.ts';
 import { Layer } from '../instrument/layers.ts';
 import { header } from '../instrument/header.ts';
@@ -16,6 +16,7 @@ const ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mts', 'mjs', 'cts', 'cjs'];
 /** Matchers for types, a check that a switch is exhaustive, and a variable that is declared only for its type. */
 const TYPE_ASSERTION =
   /\b(?:expectTypeOf|assertType|expectType|assertNever)\b|\b(?:assert|expect)\w*<|@ts-expect-error|\b(?:const|let) _\w*!?:/;
+const ASSIGNED = /([\p{L}_$][\p{L}\d_$]*)\s*(?::[^=]+)?=[^=>]/u;
 const TESTS_OF_TYPES = /(?:^|[/.])typ(?:es?|ings)\.(?:test|spec)\./;
 
 function treesOf(source: Source): Tree[] {
@@ -110,9 +111,19 @@ function privateNamesIn({ program, paths, text }: Tree): string[] {
   return [...declared.filter((name) => !mentions(exporting, name)), ...members];
 }
 
+function constantOf({ text }: Source, { family, statement, start, end }: Mutant): Constant | undefined {
+  if (family !== 'NumberLiteral' && family !== 'StringLiteral') return undefined;
+  const [, name] = ASSIGNED.exec(text.slice(statement.start, start + 1)) ?? [];
+  // One of a set of names is an enum member, however the set is declared.
+  const isWord = family === 'StringLiteral' && !/\s/.test(text.slice(start, end));
+  const isMember = isWord && /=[^'"`]*[{[]/.test(text.slice(statement.start, statement.end));
+  return name === undefined ? undefined : { name, isMember };
+}
+
 export function testReader(guestPath: string): TestReader {
   return {
     read: (source, firstNumber) => read(source, firstNumber, guestPath),
     privateNames: (source) => treesOf(source).flatMap(privateNamesIn),
+    constantOf,
   };
 }
