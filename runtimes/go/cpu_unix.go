@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && go1.18
 
 package redcheck
 

@@ -1,3 +1,5 @@
+//go:build go1.18
+
 package redcheck
 
 import (

@@ -1,4 +1,7 @@
+//go:build go1.18
+
 // Package redcheck is compiled into the tests of a scratch copy. It says which mutant is on and reports what happens.
+// The build line of each file lets it use generics in a module that declares an older Go.
 package redcheck
 
 import (
@@ -44,6 +47,9 @@ func findTrial() (lane string, trial []byte) {
 }
 
 func init() {
+	if variable := "REDCHECK_LAUNCHER"; os.Getenv(variable) != "" {
+		launch(variable)
+	}
 	lane, trial := findTrial()
 	if trial == nil {
 		return

@@ -29,7 +29,7 @@ export function markTests(text: string, file: string): string {
     return call ? [wrap(brace, '', call, 0)] : [];
   });
   const clause = parts(tree.root).find(({ type }) => type === 'package_clause');
-  return clause && edits.length > 0
-    ? applyEdits(text, [wrap(clause, '', `;import __rcTest ${RUNTIME_IMPORT}`, 0), ...edits])
-    : text;
+  // With or without tests of its own, the file links the runtime into its binary.
+  const linking = `;import __rcTest ${RUNTIME_IMPORT}`;
+  return clause ? `${applyEdits(text, [wrap(clause, '', linking, 0), ...edits])}\nvar _ = __rcTest.On\n` : text;
 }

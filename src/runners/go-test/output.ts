@@ -13,7 +13,7 @@ export interface Transcript {
   /** By name, in the order in which they are first named. Only a verbose run names those that pass. */
   tests: Map<string, Outcome>;
   /** From the line at which a panic or a fatal error begins. */
-  crash?: string;
+  crash?: string | undefined;
   /** The test that was last said to have failed. */
   last?: string;
 }
@@ -23,30 +23,35 @@ const STATES = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 // oxlint-disable-next-line no-control-regex
 const MARKED = /\x16\s*(?:--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\)|=== (?:RUN|CONT|NAME) +(\S*)$|)/;
 const PLAIN = /--- (FAIL): (\S+) \(([\d.]+)s\)$/;
-const CRASH = /^(panic|fatal error): /m;
+const CRASH = /^(panic|fatal error): /gm;
+const LAST_WORD = /^\W?(PASS|FAIL)\r?$/m;
 const MOST_STACK = 40_000;
 const MOST_LINES = 12;
 
-/** `stderr` is read only for a crash. */
-export function readTranscript(stdout: string, stderr: string, isVerbose: boolean): Transcript {
-  const transcript: Transcript = { tests: new Map() };
+export function readTranscript(output: string, hasFailed: boolean, isVerbose: boolean): Transcript {
+  // A test may print what looks like a crash and go on, and then the run still comes to its last word.
+  const crash = hasFailed ? [...output.matchAll(CRASH)].at(-1)?.index : undefined;
+  const start = crash === undefined || LAST_WORD.test(output.slice(crash)) ? output.length : crash;
+  const transcript: Transcript = { tests: new Map(), crash: output.slice(start, start + MOST_STACK) || undefined };
   let current: Outcome | undefined;
-  let isComplete = false;
-  for (const line of stdout.split(/\r?\n/)) {
+  for (const line of output.slice(0, start).split(/\r?\n/)) {
     const [whole, state, ended, seconds, started] = (isVerbose ? MARKED : PLAIN).exec(line) ?? [];
     const name = ended ?? started;
-    if (line) isComplete = /^\W?(PASS|FAIL)$/.test(line);
     if (name) {
       transcript.tests.set(name, (current = transcript.tests.get(name) ?? { state: 'running', lines: [], seconds: 0 }));
       if (state) Object.assign(current, { state: STATES[state as keyof typeof STATES], seconds: Number(seconds) });
       if (state === 'FAIL') transcript.last = name;
-    } else if (whole === undefined && !isComplete && line.trim() && current && current.lines.length < MOST_LINES) {
+    } else if (
+      whole === undefined &&
+      !LAST_WORD.test(line) &&
+      line.trim() &&
+      current &&
+      current.lines.length < MOST_LINES
+    ) {
       current.lines.push(line.trim());
     }
   }
-  // A test may print what looks like a crash and go on, and then the run still comes to its last word.
-  const start = isComplete ? -1 : stderr.search(CRASH);
-  return start < 0 ? transcript : { ...transcript, crash: stderr.slice(start, start + MOST_STACK) };
+  return transcript;
 }
 
 const isUnder = (name: string, parent: string) => name.startsWith(`${parent}/`);

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { withPrograms } from '../../host/environment.ts';
-import type { Started } from '../../host/process.ts';
-import type { Invocation, Lane, Runner, Session, SessionOptions, Worker } from '../../model/runner.ts';
+import type { Invocation, Lane, Runner, Session, SessionOptions, Worker, WorkerOptions } from '../../model/runner.ts';
 import { cutShort } from '../../model/trial.ts';
 import { Builder } from './build.ts';
 import { readFlags } from './flags.ts';
+import { Launcher } from './launcher.ts';
 import { listPackages, type Listing } from './packages.ts';
 import { runTrial, type Knowledge } from './trial.ts';
 
@@ -31,9 +31,8 @@ export function goTest(invocation: Invocation, markTests: (text: string, file: s
     const units = new Map(tested.map((unit) => [unit.id, unit]));
     const testFiles = new Set(tested.flatMap(({ files }) => files));
 
-    function startWorker({ lane }: { lane: Lane }): Worker {
-      const env = withPrograms({ ...lane.env, ...invocation.env }, [toolsFolder]);
-      let started: Started | undefined;
+    function startWorker({ lane, warm }: WorkerOptions): Worker {
+      const launcher = new Launcher(lane, withPrograms({ ...lane.env, ...invocation.env }, [toolsFolder]));
       return {
         async run(trial, limit) {
           const unit = units.get(trial.unit)!;
@@ -42,21 +41,13 @@ export function goTest(invocation: Invocation, markTests: (text: string, file: s
           const binary = builder.binaryOf(unit);
           if (!binary) return cutShort('unbuildable', 0, [{ kind: 'crash', message: builder.errorOf(unit) }]);
           if (!knowledge.has(unit.id)) knowledge.set(unit.id, { names: new Set(), fatal: new Map() });
-          const stage = {
-            lane,
-            unit,
-            binary: inLane(binary, lane),
-            flags: flags.test,
-            env,
-            knowledge: knowledge.get(unit.id)!,
-          };
-          try {
-            return await runTrial(trial, limit, { ...stage, onStart: (next) => (started = next) });
-          } finally {
-            started = undefined;
-          }
+          const [own, cwd] = [inLane(binary, lane), path.join(lane.root, unit.folder)];
+          const startsPrograms = unit.sources === undefined;
+          const isQuick = warm && instrumented && !startsPrograms;
+          const launch = () => (isQuick ? launcher.quick(own, cwd) : launcher.direct(own, cwd, startsPrograms));
+          return runTrial(trial, limit, { lane, unit, launch, flags: flags.test, knowledge: knowledge.get(unit.id)! });
         },
-        stop: async () => started?.stop(),
+        stop: () => launcher.stop(),
       };
     }
 

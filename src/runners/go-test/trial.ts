@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { holdTo, MOST_BYTES } from '../../host/limits.ts';
-import { startProcess, type Started } from '../../host/process.ts';
 import type { Lane } from '../../model/runner.ts';
 import { cutShort, type Failure, type Observation, type Trial } from '../../model/trial.ts';
+import type { Launch } from './launcher.ts';
 import { failuresIn, readTranscript } from './output.ts';
 import type { TestedPackage } from './packages.ts';
 import { readEvents, recordingOf } from './recording.ts';
@@ -20,16 +20,12 @@ export interface Knowledge {
 export interface Stage {
   lane: Lane;
   unit: TestedPackage;
-  binary: string;
+  launch(): Launch;
   flags: string[];
-  env: Lane['env'];
   knowledge: Knowledge;
-  onStart(started: Started): void;
 }
 
 const MOST_FATAL_TESTS = 10;
-/** A mutant that prints for ever is ended by other limits, and its last words are the ones that count. */
-const MOST_OUTPUT = 2 ** 26;
 
 function argumentsFor({ only, excused, exhaustive, record, trace }: Trial, { flags, knowledge }: Stage): string[] {
   const skipped = [
@@ -48,11 +44,11 @@ function argumentsFor({ only, excused, exhaustive, record, trace }: Trial, { fla
 }
 
 async function execute(trial: Trial, limit: number, stage: Stage) {
-  const { lane, unit } = stage;
+  const { parent, start } = stage.launch();
   const { switch: on, record = false, trace = false, usual } = trial;
-  const eventsFile = path.join(lane.folder, 'go-events');
+  const [trialFile, eventsFile] = [path.join(stage.lane.folder, 'go-trial'), path.join(stage.lane.folder, 'go-events')];
   const settings = [
-    process.pid,
+    parent,
     on?.number ?? -1,
     on?.site ?? -1,
     record,
@@ -60,37 +56,24 @@ async function execute(trial: Trial, limit: number, stage: Stage) {
     usual?.turns ?? -1,
     Math.ceil(usual?.milliseconds ?? 0),
   ];
-  fs.writeFileSync(path.join(lane.folder, 'go-trial'), [settings.join(' '), ...nudgeOrders(trial)].join('\n'));
-  fs.writeFileSync(eventsFile, '');
-  const cwd = path.join(lane.root, unit.folder);
+  // Emptying a file instead would make some file systems wait for the disk.
+  for (const file of [trialFile, eventsFile]) fs.rmSync(file, { force: true });
+  fs.writeFileSync(trialFile, [settings.join(' '), ...nudgeOrders(trial)].join('\n'));
   const began = performance.now();
-  const started = startProcess(lane, stage.binary, argumentsFor(trial, stage), {
-    cwd,
-    env: { ...stage.env, PWD: cwd },
-  });
-  stage.onStart(started);
-  const printed = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const) {
-    started.child[name]?.on(
-      'data',
-      (text: string) => (printed[name] = printed[name].length > MOST_OUTPUT ? text : printed[name] + text),
-    );
-  }
+  const { started, ended } = start(argumentsFor(trial, stage));
   const release = holdTo(started, { milliseconds: limit, bytes: usual && MOST_BYTES });
-  const code = await started.ended;
+  const { code, output } = await ended;
   const milliseconds = performance.now() - began;
-  const excess = release();
-  if (unit.sources === undefined) await started.stop();
   const events = readEvents(fs.readFileSync(eventsFile, { encoding: 'utf8', flag: 'a+' }));
-  return { code, excess, milliseconds, events, ...printed, lastWords: started.output };
+  return { code, output, excess: release(), milliseconds, events };
 }
 
 /** Runs a package's test binary once, so that its variables, `init` functions and `TestMain` are fresh. */
 export async function runTrial(trial: Trial, limit: number, stage: Stage): Promise<Observation> {
   const { unit, knowledge } = stage;
-  const { code, excess, milliseconds, events, stdout, stderr, lastWords } = await execute(trial, limit, stage);
+  const { code, excess, milliseconds, events, output } = await execute(trial, limit, stage);
   if (excess) return cutShort(excess, milliseconds);
-  const transcript = readTranscript(stdout, code === 0 ? '' : stderr, Boolean(trial.record || trial.trace));
+  const transcript = readTranscript(output, code !== 0, Boolean(trial.record || trial.trace));
   const found = code === 0 ? [] : failuresIn(transcript, (name) => unit.places.has(name));
   const isBaseline = trial.record && !trial.usual;
   if (isBaseline) for (const name of transcript.tests.keys()) knowledge.names.add(name);
@@ -108,7 +91,7 @@ export async function runTrial(trial: Trial, limit: number, stage: Stage): Promi
   }
   if (code !== 0 && failures.length === 0 && !events.runaway) {
     const message =
-      `The tests ended with ${code === null ? 'a signal' : `exit code ${code}`}.\n${lastWords().split('\n').slice(-8).join('\n')}`.trim();
+      `The tests ended with ${code === null ? 'a signal' : `exit code ${code}`}.\n${output.trim().split('\n').slice(-8).join('\n')}`.trim();
     if (code === null) return cutShort('died', milliseconds, [{ kind: 'crash', message }]);
     failures.push({ kind: 'crash', message });
   }
