@@ -15,8 +15,10 @@ import { acceptedLists, type Settings, settingsOf } from './audit-settings.ts';
 import { threatsOf } from './audit-suspicion.ts';
 import type { AuditOptions, Subject } from './audit.ts';
 import { languageOf } from './languages.ts';
+import { projectFiles } from './project-files.ts';
 import { hasLedger } from './requirements/ledger.ts';
 import { checkNumbers, familiesOf } from './run.ts';
+import { isTestFile } from './sources/conventions.ts';
 
 /** Reads the change, runs what it calls for, and says what was found. */
 export async function checkChange(subject: Subject, options: AuditOptions, memory: Memory): Promise<AuditParts> {
@@ -43,10 +45,16 @@ function readChange(change: Change, { place }: Subject, settings: Settings) {
       .sourcesIn(place)(new Set())
       .map(({ file }) => file),
   );
-  const isSource = (file: string) => sources.has(file);
+  // Only its runner could say for sure that a file of a compiled language is among the tests.
+  const testCode = new Set(
+    revisions.flatMap(({ file, before, after }) =>
+      languageOf(file)!.compiled && (isTestFile(file) || declaresTests(after ?? before)) ? file : [],
+    ),
+  );
+  const isSource = (file: string) => sources.has(file) && !testCode.has(file);
   const mutantsOf = mutantFinder(familiesOf(settings.loaded.config));
 
-  const threats = threatsOf(change, isSource);
+  const threats = threatsOf(change, isSource, projectFiles(place));
   const accepted = acceptedLists(change, place);
   const successors =
     threats || accepted.before.length > 0

@@ -32,7 +32,9 @@ export function neighbourhoodOf(
   const revisions = new Map(change.comparison.revisions.map((revision) => [revision.file, revision]));
   const endangered = reachOf([...(threats?.tests.keys() ?? [])].map((file) => revisions.get(file)!.before!));
   if (endangered.isOpen) return EVERYTHING;
-  const support = [...testFiles].filter((file) => languageOf(file) && !/\.(test|spec)\./.test(file));
+  const support = [...testFiles].filter(
+    (file) => languageOf(file) && !languageOf(file)!.compiled && !/\.(test|spec)\./.test(file),
+  );
   const underTest = reachOf([...written.keys(), ...support].map(read));
   const isUnderTest = (file: string) => underTest.isOpen || underTest.files.has(file) || endangered.files.has(file);
   if (testFiles.size <= WORTH_CHOOSING) return { ...EVERYTHING, isUnderTest };

@@ -1,10 +1,19 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { declaresTests, endangeredTests, type TestChoice } from '../checks/audit/test-changes.ts';
+import {
+  alteredHelpers,
+  altersSelection,
+  declaresTests,
+  endangeredTests,
+  type TestChoice,
+} from '../checks/audit/test-changes.ts';
 import type { Suspicion } from '../checks/audit/weakening.ts';
+import type { ProjectFiles } from '../model/chart.ts';
 import type { Test } from '../model/result.ts';
 import type { Change, ChangedFile } from './audit-change.ts';
-import { isTestMaterial } from './sources/conventions.ts';
+import { TOOLCHAINS } from './detect/toolchains.ts';
+import { languageOf } from './languages.ts';
+import { isTestFile, isTestMaterial } from './sources/conventions.ts';
 
 const RUNNER_CONFIG = /(^|\/)((vite|vitest|jest)\.(config|workspace|projects)\.[^/]+|\.mocharc[^/]*)$/;
 /** A helper may lie among the sources. */
@@ -31,8 +40,17 @@ export interface SurveyedUnit {
   dependsOn(file: string): boolean;
 }
 
-export function threatsOf({ files, comparison }: Change, isSource: (file: string) => boolean): Threats | undefined {
-  const threats: Threats = { tests: new Map(), material: [], selection: [...files.values()].some(changesSelection) };
+export function threatsOf(
+  { files, comparison }: Change,
+  isSource: (file: string) => boolean,
+  project: ProjectFiles,
+): Threats | undefined {
+  const selection =
+    [...files.values()].some(changesSelection) ||
+    comparison.revisions.some(
+      (revision) => languageOf(revision.file)!.compiled && altersSelection(comparison, revision),
+    );
+  const threats: Threats = { tests: new Map(), material: [], selection };
   const revisions = new Map(comparison.revisions.map((revision) => [revision.file, revision]));
   for (const changed of files.values()) {
     const { file, before } = changed;
@@ -42,9 +60,23 @@ export function threatsOf({ files, comparison }: Change, isSource: (file: string
     if (isSource(file) && !ASSERTS.test(before.toString())) continue;
     const choice = revision && endangeredTests(comparison, revision);
     if (choice) threats.tests.set(file, choice);
-    if (revision ? choice && !isTest : losesLines(changed)) threats.material.push(file);
+    const isLent = () => isUsedElsewhere(file, alteredHelpers(comparison, revision!), project);
+    if (revision ? choice && (!isTest || isLent()) : losesLines(changed)) threats.material.push(file);
   }
   return threats.selection || threats.tests.size + threats.material.length > 0 ? threats : undefined;
+}
+
+/** The files of a compiled language use each other's helpers with no import. */
+function isUsedElsewhere(file: string, names: string[], { list, read }: ProjectFiles): boolean {
+  const language = languageOf(file)!;
+  if (!language.compiled || names.length === 0) return false;
+  const others = list().filter((other) => other !== file && languageOf(other) === language && isTestFile(other));
+  const wanted = new Set(names);
+  return others.some((other) =>
+    read(other)
+      ?.split(/[^\p{L}\d_]+/u)
+      .some((word) => wanted.has(word)),
+  );
 }
 
 function losesLines({ before, after }: ChangedFile): boolean {
@@ -54,7 +86,10 @@ function losesLines({ before, after }: ChangedFile): boolean {
 }
 
 function changesSelection({ file, before, after }: ChangedFile): boolean {
-  if (path.posix.basename(file) !== 'package.json') return RUNNER_CONFIG.test(file);
+  const name = path.posix.basename(file);
+  if (TOOLCHAINS.some((toolchain) => toolchain.selectsTests?.(name, before?.toString(), after?.toString())))
+    return true;
+  if (name !== 'package.json') return RUNNER_CONFIG.test(file);
   const testSettings = (bytes?: Buffer) => {
     try {
       const { scripts, jest, mocha, workspaces } = JSON.parse(new TextDecoder().decode(bytes));

@@ -12,6 +12,9 @@ import { bulletinOf, type Result } from '../reports/results.ts';
 import { count, firstFew, percent, place } from '../reports/text.ts';
 import { audit, type AuditOptions } from './audit.ts';
 import { scriptsOf } from './detect/manifest.ts';
+import type { Place } from './detect/place.ts';
+import { isInstalled, toolchainsIn } from './detect/toolchains.ts';
+import { isPackage } from './detect/workspace.ts';
 import { familiesNamed } from './languages.ts';
 import type { OpenProject } from './open.ts';
 import { hasLedger } from './requirements/ledger.ts';
@@ -65,15 +68,39 @@ function answered(result: Result): Finding<Result> {
 
 function script(...names: string[]): Check {
   return async (context) => {
-    const name = names.find((candidate) => scriptsOf(context.opened.place.folder).has(candidate));
-    return name ? shell(`npm run ${name}`, context) : skipped(`package.json has no "${names[0]}" script`);
+    const { place: where } = context.opened;
+    const name = names.find((candidate) => scriptsOf(where.folder).has(candidate));
+    if (name) return shell(`npm run ${name}`, context);
+    const lines = await toolchainLines(names[0]!, where);
+    if (lines.length === 0)
+      return skipped(
+        isPackage(where.folder) ? `package.json has no "${names[0]}" script` : `the project has no ${names[0]} step`,
+      );
+    for (const { line, from } of lines) {
+      const finding = await shell(line, context, from);
+      if (finding.verdict !== 'PASS') return finding;
+    }
+    return { verdict: 'PASS', message: [...new Set(lines.map(({ line }) => line))].join(', ') };
   };
 }
 
+/** A toolchain builds and vets what it would test. */
+async function toolchainLines(check: string, where: Place): Promise<{ line: string; from: string }[]> {
+  const lines = toolchainsIn(where).map(async ({ toolchain: { program, checks, commands }, manifests }) =>
+    checks?.[check] && isInstalled(program)
+      ? (await commands(manifests, where)).map(({ line, from }) => ({
+          line: line.replace(' test', ` ${checks[check]}`),
+          from,
+        }))
+      : [],
+  );
+  return (await Promise.all(lines)).flat();
+}
+
 /** In a scratch copy, since a build writes files and a lint may correct them. */
-async function shell(line: string, context: Context): Promise<Finding<Result>> {
+async function shell(line: string, context: Context, from?: string): Promise<Finding<Result>> {
   const { lab } = context;
-  const started = startShell((context.copy ??= lab.freshCopy()), lab.inCopy('.'), line);
+  const started = startShell((context.copy ??= lab.freshCopy()), from ?? lab.inCopy('.'), line);
   const code = await started.ended;
   lab.signal.throwIfAborted();
   if (code === 0) return { verdict: 'PASS', message: line };

@@ -39,7 +39,7 @@ async function open(options: ReadingOptions) {
   const notices = [...opened.notices];
   return {
     notices,
-    job: { ...jobFor(opened, options, notices), ledger, chosen, codebase: await openCodebase(folder) },
+    job: { ...jobFor(opened, options, notices), ledger, chosen, codebase: await openCodebase(opened.place) },
   };
 }
 

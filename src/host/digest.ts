@@ -8,6 +8,9 @@ import type { Tree } from './tree.ts';
 const SETTINGS =
   /^(package\.json|package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|bun\.lockb?|[jt]sconfig.*\.json|\.env(\..+)?|\.(babel|swc|mocha|browserslist)rc(\..+)?|(vite|vitest|jest|babel|postcss|svelte)\.(config|workspace|projects)\..+)$/;
 
+const TOOLCHAIN_SETTINGS =
+  /^(go\.(mod|sum|work|work\.sum)|.+\.([cf]sproj|vbproj|props|targets|sln[xf]?|runsettings|globalconfig)|(global|packages\.lock|xunit\.runner|testconfig)\.json|nuget\.config)$/i;
+
 export const ABSENT = 'absent';
 
 /** sha256, in hexadecimal. */
@@ -42,7 +45,7 @@ export function digestOfPaths(root: string, files: Iterable<string>, options?: D
 }
 
 export function isSettingsFile(file: string): boolean {
-  return SETTINGS.test(path.posix.basename(file));
+  return [SETTINGS, TOOLCHAIN_SETTINGS].some((names) => names.test(path.posix.basename(file)));
 }
 
 /** The settings files that lie beside or above any of the given files. All are relative to `root`. */

@@ -1,3 +1,4 @@
+import type { ProjectFiles } from './chart.ts';
 import type { Source } from './mutant.ts';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -35,6 +36,14 @@ export interface CaseTable {
   questions: string[];
 }
 
+/** Where a table's test goes. */
+export interface TestSetting {
+  file: string;
+  runner: string;
+  neighbour: Source | undefined;
+  project: ProjectFiles;
+}
+
 /** What a language does for case tables. */
 export interface CaseWriter {
   /** The runners for which it writes tests, in lower case. */
@@ -42,7 +51,7 @@ export interface CaseWriter {
   /** A function's name, parameters and types, with no body, comment or default value. `name` may be `Class.method`. */
   signature(source: Source, name: string): string | undefined;
   /** Where a test with this name belongs. `neighbour` is a test file of the project. */
-  testFile(name: string, neighbour: string | undefined): string;
+  testFile(name: string, neighbour: string | undefined, project: ProjectFiles): string;
   /** A table-driven test that fails until the user has filled in its calls. It follows the neighbour's habits. */
-  test(table: CaseTable, setting: { file: string; runner: string; neighbour: Source | undefined }): string;
+  test(table: CaseTable, setting: TestSetting): string;
 }

@@ -61,8 +61,10 @@ export interface Chart {
   conditions: Condition[];
   /** Exported functions, each spanning its body, and uses of the network, files and processes. */
   landmarks: Landmark[];
-  /** The project's files that it imports. */
-  imports: string[];
+  /** The project's files that it imports. Absent where a file can use others without naming them. */
+  imports?: string[];
+  /** A forced condition or a removal, spelled so that a compiler which rejects unused or dead code takes it. */
+  buildable?(patch: Patch): Patch;
 }
 
 /** What a language can say about the meaning of a source. */
@@ -75,3 +77,8 @@ export interface Charter {
 
 /** The text of a file of the project, or nothing if there is none. */
 export type ReadFile = (file: string) => string | undefined;
+
+export interface ProjectFiles {
+  read: ReadFile;
+  list(): string[];
+}

@@ -1,5 +1,5 @@
 import type { CaseWriter } from './cases.ts';
-import type { Charter, ReadFile } from './chart.ts';
+import type { Charter, ProjectFiles } from './chart.ts';
 import type { Clue, Outlet } from './cause.ts';
 import type { Amendable } from './complaint.ts';
 import type { Mutant, Source, Span } from './mutant.ts';
@@ -75,7 +75,7 @@ export interface Language {
   /** Without it, a table of cases has no signature and cannot be written as a test. */
   cases?: CaseWriter;
   /** Without it, requirements can have only find-and-replace controls, and their limits are not checked. */
-  charter?(read: ReadFile): Promise<Charter>;
+  charter?(project: ProjectFiles): Promise<Charter>;
   /** `mutants` are all that `mutate` gave. Without it, no cause is found but `unreached`. */
   clues?(source: Source, mutants: Mutant[]): Clues;
 }

@@ -26,6 +26,8 @@ export interface Statement extends Span {
   scope: Scope;
   /** It keeps other tests from running. */
   exclusive?: boolean;
+  /** For a test, the comments above it, and its traits and categories in square brackets. */
+  labels?: string[];
 }
 
 /** A comment that sets mutants aside. */

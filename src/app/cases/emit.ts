@@ -1,13 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../../host/atomic.ts';
+import { keyOf } from '../../checks/requirements/ledger.ts';
+import { keysIn } from '../../checks/requirements/ties.ts';
 import { isInside, relativePath } from '../../host/paths.ts';
 import type { CaseTable } from '../../model/cases.ts';
 import { Problem } from '../../model/problem.ts';
 import { languageOf, LANGUAGES } from '../languages.ts';
 import { openProject, type ProjectOptions } from '../open.ts';
+import { projectFiles } from '../project-files.ts';
 import { isTestFile } from '../sources/conventions.ts';
-import { listFiles } from '../sources/listing.ts';
 
 export interface Emitted {
   file: string;
@@ -17,7 +19,7 @@ export interface Emitted {
 
 /** A test file of the most usual folder and ending. Those named as tests go before helpers that only lie among them. */
 function usualTest(files: string[]): string | undefined {
-  const named = files.filter((file) => /[._-](?:test|spec)s?\.\w+$/i.test(file));
+  const named = files.filter((file) => /(?:[._-](?:test|spec)|[a-z\d](?:Test|Spec))s?\.\w+$/.test(file));
   const kinds = new Map<string, string[]>();
   for (const file of named.length > 0 ? named : files) {
     const kind = `${path.posix.dirname(file)} ${path.extname(file)}`;
@@ -26,39 +28,48 @@ function usualTest(files: string[]): string | undefined {
   return [...kinds.values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
-/** Returns a function that writes a table as a test for the project's runner, beside its other tests. */
+const writerFor = (runner: string) =>
+  LANGUAGES.find(({ cases }) => cases?.runners.includes(runner.toLowerCase()))?.cases;
+
+/** Returns a function that writes a table as a test: beside the rule's other tests, or else where most tests are. */
 export async function emitter(
   options: ProjectOptions & { out?: string; force?: boolean },
 ): Promise<(table: CaseTable) => Emitted> {
   const { place, project } = await openProject(options);
   const { folder, root, cwd } = place;
-  const writerFor = (runner: string) =>
-    LANGUAGES.find(({ cases }) => cases?.runners.includes(runner.toLowerCase()))?.cases;
-  const runner = project.runners.find(({ name }) => writerFor(name));
-  if (!runner) {
+  const files = projectFiles(place);
+  const out = options.out === undefined ? undefined : relativePath(folder, path.resolve(cwd, options.out));
+  const homes = project.runners.flatMap((runner) => {
+    const writer = writerFor(runner.name);
+    const isOwn = (file: string) =>
+      languageOf(file)?.cases === writer && isInside(path.join(root, runner.folder), path.join(folder, file));
+    return writer
+      ? { runner, writer, isOwn, tests: files.list().filter((file) => isTestFile(file) && isOwn(file)) }
+      : [];
+  });
+  if (homes.length === 0) {
     throw new Problem(
       'usage',
       `redcheck cannot write tests for ${project.runners[0]!.name}.`,
       'Name a supported runner with --runner, or copy the rows from the table.',
     );
   }
-  const writer = writerFor(runner.name)!;
-  const usual = usualTest(
-    listFiles(folder, root).filter(
-      (file) =>
-        isTestFile(file) &&
-        languageOf(file)?.cases === writer &&
-        isInside(path.join(root, runner.folder), path.join(folder, file)),
-    ),
-  );
-  const neighbour = usual ? { file: usual, text: fs.readFileSync(path.join(folder, usual), 'utf8') } : undefined;
 
   return (table) => {
-    const name = table.id.toLowerCase().replace(/[^\p{L}\d]+/gu, '-');
-    const target = options.out ? path.resolve(cwd, options.out) : path.join(folder, writer.testFile(name, usual));
-    const file = relativePath(folder, target);
+    const isNear = (test: string) =>
+      out ? path.posix.dirname(test) === path.posix.dirname(out) : keysIn(files.read(test) ?? '').has(keyOf(table.id));
+    const { runner, writer, tests } =
+      homes.find((home) => (out ? home.isOwn(out) : home.tests.some(isNear))) ?? homes[0]!;
+    const usual = usualTest(tests.filter(isNear)) ?? usualTest(tests);
+    const neighbour = usual === undefined ? undefined : { file: usual, text: files.read(usual)! };
+    const file = out ?? writer.testFile(table.id.toLowerCase().replace(/[^\p{L}\d]+/gu, '-'), usual, files);
+    const target = path.resolve(folder, file);
     const kept = fs.existsSync(target) && !options.force;
-    if (!kept) writeAtomically(target, writer.test(table, { file, runner: runner.name.toLowerCase(), neighbour }));
+    if (!kept)
+      writeAtomically(
+        target,
+        writer.test(table, { file, runner: runner.name.toLowerCase(), neighbour, project: files }),
+      );
     return { file, kept };
   };
 }

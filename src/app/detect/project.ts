@@ -121,7 +121,7 @@ async function allScripts(place: Place, notices: Notice[]): Promise<Script[]> {
 }
 
 /** The outermost JavaScript packages in a folder that is not one itself. */
-function packagesUnder(place: Place): string[] {
+export function packagesUnder(place: Place): string[] {
   const folders = manifestsIn(place)
     .filter((file) => file.endsWith('/package.json'))
     .map((file) => path.join(place.folder, file, '..'))

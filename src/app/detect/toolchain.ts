@@ -15,6 +15,12 @@ export interface Toolchain {
   top?: RegExp;
   /** Chooses the project among the folder of the nearest manifest and those above it. By default, the first. */
   projectOf?(folders: string[], repository: string | undefined): string | undefined;
+  /** Whether a change to a file with this name may keep tests from running. A side that is absent has no text. */
+  selectsTests?(name: string, before: string | undefined, after: string | undefined): boolean;
+  /** The subcommands that a gate runs in the place of `test`, for a project with no script of that name. */
+  checks?: Record<string, string>;
+  /** The step of a GitHub workflow that installs the program. Paths are relative to the root. */
+  setUp?(manifests: string[], root: string): object;
   /** Always resolves with the same object. */
   language(): Promise<Language>;
   /** The commands that run all the tests. `manifests` are relative to the project, and `from` to the root. */

@@ -4,7 +4,7 @@ import { type Edit, markersOf, withSection } from './edit.ts';
 import { packageManagerOf } from './package-manager.ts';
 
 export function agentsSection(place: Place): Edit {
-  const redcheck = `${packageManagerOf(place).exec} redcheck`;
+  const { redcheck } = packageManagerOf(place);
   const body = [
     '',
     '## Tests must be able to fail',

@@ -7,13 +7,14 @@ import { relativePath } from '../../host/paths.ts';
 import type { Notice } from '../../model/result.ts';
 import { CONFIG_FILE, loadConfig } from '../config/load.ts';
 import { type Place } from '../detect/place.ts';
+import { isInstalled } from '../detect/toolchains.ts';
 import { locate } from '../detect/workspace.ts';
 import { isFile } from '../files.ts';
 import { agentsSection } from './agents.ts';
 import { claudeHook } from './claude.ts';
 import type { Edit } from './edit.ts';
 import { programFolders } from './launch.ts';
-import { packageManagerOf } from './package-manager.ts';
+import { hasPackages, packageManagerOf } from './package-manager.ts';
 import { prePushHook } from './pre-push.ts';
 import { workflow } from './workflow.ts';
 
@@ -55,10 +56,15 @@ export async function init(options: InitOptions = {}): Promise<Init> {
   const planned = [configuration(place, config), ...extras].map((edit) => plan(edit, place));
   for (const { write } of planned) write();
 
-  const isInstalled = programFolders(place).some((programs) => fs.existsSync(path.join(programs, 'redcheck')));
-  if (extras.length > 0 && !isInstalled) {
+  const isGlobal = !hasPackages(place);
+  const isFound = isGlobal
+    ? isInstalled('redcheck')
+    : programFolders(place).some((programs) => fs.existsSync(path.join(programs, 'redcheck')));
+  if (extras.length > 0 && !isFound) {
     notices.push({
-      message: 'redcheck is not installed in this project, and the hooks and the workflow look for it there.',
+      message: isGlobal
+        ? 'redcheck is not on the PATH, and the hooks look for it there.'
+        : 'redcheck is not installed in this project, and the hooks and the workflow look for it there.',
       remedy: `Run \`${packageManagerOf(place).add} redcheck\`.`,
     });
   }
@@ -66,11 +72,12 @@ export async function init(options: InitOptions = {}): Promise<Init> {
 }
 
 /** The new file hides Stryker's, so it takes over the settings that were read from there. */
-function configuration({ folder, workspace = folder }: Place, present: object): Edit {
+function configuration(place: Place, present: object): Edit {
+  const { folder, workspace = folder } = place;
   const schemaIn = (holder: string) => path.join(holder, 'node_modules/redcheck/config.schema.json');
   const schema = relativePath(folder, [folder, workspace].map(schemaIn).find(isFile) ?? schemaIn(folder));
   const config = {
-    $schema: schema.startsWith('.') ? schema : `./${schema}`,
+    ...(hasPackages(place) && { $schema: schema.startsWith('.') ? schema : `./${schema}` }),
     ...present,
     minCoverage: USUAL_MIN_COVERAGE,
   };

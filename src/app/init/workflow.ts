@@ -2,6 +2,9 @@ import path from 'node:path';
 import { stringify } from 'yaml';
 import { relativePath } from '../../host/paths.ts';
 import type { Place } from '../detect/place.ts';
+import { packagesUnder } from '../detect/project.ts';
+import { toolchainsIn } from '../detect/toolchains.ts';
+import { isPackage, locate } from '../detect/workspace.ts';
 import { isFile } from '../files.ts';
 import type { Edit } from './edit.ts';
 import { wayTo } from './launch.ts';
@@ -28,12 +31,13 @@ export function workflow(place: Place, shards: number | undefined): Edit {
 
 function definition(place: Place, name: string, shards: number | undefined): object {
   const manager = packageManagerOf(place);
+  const inner = isPackage(place.folder) || place.workspace ? [] : packagesUnder(place).map(locate);
   const fromTop = (file: string) => path.posix.join(wayTo(place), file);
   const run = (line: string, folder = place.folder) => ({
     run: line,
     ...(folder !== place.root && { 'working-directory': relativePath(place.root, folder) }),
   });
-  const redcheck = (args: string) => run(`${manager.exec} redcheck ${args}`);
+  const redcheck = (args: string) => run(`${manager.redcheck} ${args}`);
   const job = (condition: string, steps: object[], rest = {}) => ({
     if: condition,
     'runs-on': 'ubuntu-latest',
@@ -42,8 +46,13 @@ function definition(place: Place, name: string, shards: number | undefined): obj
       // An audit needs the commit at which the branch parted from its base.
       { uses: 'actions/checkout@v6', with: { 'fetch-depth': 0, 'persist-credentials': false } },
       { uses: 'actions/setup-node@v6', with: nodeVersion(place) },
-      ...manager.setUp,
-      run(manager.install, place.workspace),
+      ...toolchainsIn(place).flatMap(
+        ({ toolchain, manifests }) => toolchain.setUp?.(manifests.map(fromTop), place.root) ?? [],
+      ),
+      ...[place, ...inner].flatMap((one) => {
+        const { setUp, install } = packageManagerOf(one);
+        return [...setUp, run(install, one.workspace ?? one.folder)];
+      }),
       ...steps,
     ],
   });

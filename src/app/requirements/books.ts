@@ -14,9 +14,6 @@ export interface Books {
 }
 
 export async function openBooks({ place, config }: Pick<Books, 'place' | 'config'>): Promise<Books> {
-  const [ledger, codebase] = await Promise.all([
-    loadLedger(place.folder, config.requirements),
-    openCodebase(place.folder),
-  ]);
+  const [ledger, codebase] = await Promise.all([loadLedger(place.folder, config.requirements), openCodebase(place)]);
   return { place, config, ledger, codebase };
 }

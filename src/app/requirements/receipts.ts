@@ -9,7 +9,7 @@ import {
   type Circumstances,
   type Receipt,
 } from '../../checks/requirements/receipt.ts';
-import { tagsIn } from '../../checks/requirements/ties.ts';
+import { keysIn } from '../../checks/requirements/ties.ts';
 import type { Verified } from '../../checks/requirements/verification.ts';
 import { append } from '../../engine/groups.ts';
 import { writeAtomically } from '../../host/atomic.ts';
@@ -37,7 +37,7 @@ function cached<Value>(compute: (key: string) => Value): (key: string) => Value 
 function presentOf({ place: { folder, root }, config, ledger, codebase }: Books) {
   const tagged = new Map<string, string[]>();
   for (const file of listFiles(folder, root).filter((found) => languageOf(found) && isTestFile(found))) {
-    for (const key of new Set(tagsIn(codebase.read(file)!).map(keyOf))) append(tagged, key, file);
+    for (const key of keysIn(codebase.read(file)!)) append(tagged, key, file);
   }
   const fromRoot = (file: string) => relativePath(root, path.join(folder, file));
   const fromProject = (file: string) => relativePath(folder, path.join(root, file));

@@ -5,13 +5,13 @@ import { hasLedger, loadLedger } from './ledger.ts';
 
 /** Nothing for a project with no ledger, which then loads none of this. */
 export async function silentBoundariesIn(
-  { folder }: Place,
+  place: Place,
   { requirements }: Config,
 ): Promise<SilentBoundaries | undefined> {
-  if (!hasLedger(folder, requirements)) return undefined;
+  if (!hasLedger(place.folder, requirements)) return undefined;
   const [{ silentBoundaries }, { openCodebase }] = await Promise.all([
     import('../../checks/requirements/silence.ts'),
     import('./codebase.ts'),
   ]);
-  return silentBoundaries(await loadLedger(folder, requirements), await openCodebase(folder));
+  return silentBoundaries(await loadLedger(place.folder, requirements), await openCodebase(place));
 }

@@ -74,3 +74,26 @@ export function endangeredTests({ counterparts }: Comparison, { before, after }:
     return !test || ancestry(test).some((statement) => affected.has(statement));
   };
 }
+
+const unpairedIn = ({ counterparts }: Comparison, { before, after }: Revision) =>
+  [before, after].flatMap((version) => version?.statements ?? []).filter((statement) => !counterparts.has(statement));
+
+/** Whether something changed that decides which tests run. */
+export function altersSelection(comparison: Comparison, revision: Revision): boolean {
+  return unpairedIn(comparison, revision).some((statement) => ancestry(statement).some(({ exclusive }) => exclusive));
+}
+
+/** The names by which other files could use a test file's helpers, if code outside its tests has changed. */
+export function alteredHelpers(comparison: Comparison, revision: Revision): string[] {
+  const { statements = [], declares = new Set() } = revision.before ?? {};
+  const groups = new Set(
+    [...statements, ...(revision.after?.statements ?? [])].flatMap(
+      ({ kind, parent }) => (kind === 'test' && parent) || [],
+    ),
+  );
+  const isShared = (test: Statement | undefined) => !test || groups.has(test);
+  if (!unpairedIn(comparison, revision).map(testAround).some(isShared)) return [];
+  return statements
+    .filter((statement) => !statement.parent && isShared(testAround(statement)))
+    .flatMap(({ names }) => names.find((name) => declares.has(name)) ?? []);
+}

@@ -52,7 +52,10 @@ export function claimsOf(job: ClaimsJob): Promise<ClaimsResult> {
   return Lab.use(job.project, job.signal, async (lab) => {
     const prepared = await prepare(lab, { ...job, surveys: (files) => files.includes(file) });
     const panel = panelOf(file, prepared);
-    const tie = tier(panel.flatMap(({ tests }) => tests.map(({ test }) => test)));
+    const tie = tier(
+      panel.flatMap(({ tests }) => tests.map(({ test }) => test)),
+      codebase,
+    );
     const requirements = job.chosen ?? job.ledger.filter((requirement) => tie(requirement).tied.size > 0);
 
     const blind = await readTests(codebase.read(file)!, advisor);

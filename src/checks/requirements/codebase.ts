@@ -1,5 +1,6 @@
 import type { Source } from '../../model/mutant.ts';
 import type { Landmark, Chart, Charter, ReadFile } from '../../model/chart.ts';
+import type { Outline } from '../../model/outline.ts';
 
 /** The project's files, as the checks of requirements see them. Each is read and charted once. */
 export interface Codebase {
@@ -9,24 +10,43 @@ export interface Codebase {
   isBroken(changed: Source): boolean;
   tellsOfCrash(file: string, message: string): boolean;
   lineAt(file: string, offset: number): number;
+  /** The comments, traits and categories of the test at a line, and of the groups around it. */
+  labelsAt(file: string, line: number): string[];
 }
 
-export function codebaseOf(read: ReadFile, charterOf: (file: string) => Charter | undefined): Codebase {
+export function codebaseOf(
+  read: ReadFile,
+  charterOf: (file: string) => Charter | undefined,
+  outlineOf: (source: Source) => Outline | undefined,
+): Codebase {
   const charts = new Map<string, Chart | undefined>();
   const chart = (file: string) => {
     const text = read(file);
     if (!charts.has(file)) charts.set(file, text === undefined ? undefined : charterOf(file)?.chart({ file, text }));
     return charts.get(file);
   };
+  const lineAt = (file: string, offset: number) =>
+    read(file)!
+      .slice(0, offset)
+      .split(/\r\n?|\n/).length;
+  const labelled = new Map<string, { first: number; last: number; labels: string[] }[]>();
+  function labelsAt(file: string, line: number): string[] {
+    if (!labelled.has(file)) {
+      const statements = outlineOf({ file, text: read(file) ?? '' })?.statements ?? [];
+      const tests = statements.flatMap(({ start, end, labels = [] }) =>
+        labels.length > 0 ? { first: lineAt(file, start), last: lineAt(file, end), labels } : [],
+      );
+      labelled.set(file, tests);
+    }
+    return labelled.get(file)!.flatMap(({ first, last, labels }) => (first <= line && line <= last ? labels : []));
+  }
   return {
     read,
     chart,
     isBroken: (changed) => chart(changed.file) !== undefined && !charterOf(changed.file)!.chart(changed),
     tellsOfCrash: (file, message) => charterOf(file)?.tellsOfCrash(message) ?? false,
-    lineAt: (file, offset) =>
-      read(file)!
-        .slice(0, offset)
-        .split(/\r\n?|\n/).length,
+    lineAt,
+    labelsAt,
   };
 }
 

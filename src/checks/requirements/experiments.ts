@@ -52,9 +52,11 @@ async function hear(
   { panel, prepared, codebase }: Setting,
   post: Post,
 ): Promise<Hearing> {
-  const change = { ...patch, original: codebase.read(patch.file)! };
-  const mutant = maySwitch ? switchFor(change, panel, prepared) : undefined;
-  return (mutant && (await hearSwitched(mutant, panel, post))) ?? hearPatched(change, panel, post);
+  const original = codebase.read(patch.file)!;
+  const mutant = maySwitch ? switchFor({ ...patch, original }, panel, prepared) : undefined;
+  const isPerturbation = maySwitch || /^(?:true|false|)$/.test(patch.replacement);
+  const written = (isPerturbation && codebase.chart(patch.file)?.buildable?.(patch)) || patch;
+  return (mutant && (await hearSwitched(mutant, panel, post))) ?? hearPatched({ ...written, original }, panel, post);
 }
 
 function planControl(control: Control, setting: Setting): { result: ControlResult; experiment?: Experiment } {

@@ -52,7 +52,7 @@ export interface Judgement {
   message?: string | undefined;
 }
 
-export const NO_TEST = 'No test has its id in the title, and the ledger names none.';
+export const NO_TEST = 'No test is marked with its id, and the ledger names none.';
 
 const CAUSES = {
   'does-not-apply': 'no longer applies',

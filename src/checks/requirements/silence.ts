@@ -15,7 +15,7 @@ export function silentBoundaries(ledger: Requirement[], codebase: Codebase): Sil
     stems: stemsOf(requirement.rule),
   }));
   return (test, mutants) => {
-    const tie = tier([test]);
+    const tie = tier([test], codebase);
     const own = rules.filter(({ requirement }) => tie(requirement).tied.size > 0);
     if (own.length === 0) return [];
     const isSilent = (decision: Decision) =>

@@ -1,10 +1,38 @@
 import type { Test } from '../../model/result.ts';
+import type { Codebase } from './codebase.ts';
 import { keyOf, oneLine, problemAt, type Requirement } from './ledger.ts';
 
 /** The words in square brackets, of which one pair may hold several. Any of them could be an id. */
 export function tagsIn(text: string): string[] {
-  return (text.match(/\[[\p{L}\d][\p{L}\d._, -]{0,400}\]/gu) ?? []).flatMap((tag) => tag.slice(1, -1).split(/[, ]+/));
+  // Some runners write a title's spaces as underscores.
+  return (text.match(/\[[\p{L}\d][\p{L}\d._, -]{0,400}\]/gu) ?? []).flatMap((tag) =>
+    tag.slice(1, -1).split(/,_|[, ]+/),
+  );
 }
+
+/** Outside brackets, an id must look like no ordinary word: `REQ-12` and `REQ12`, but not `login` or `a1`. */
+const PLAIN_ID = /^(?:\p{L}+[._-].*\d|\p{Lu}{2,}\d)/u;
+/** An underscore may part two words or lie inside an id, which is taken to have no more than this many. */
+const MOST_UNDERSCORES = 3;
+
+/** The keys of all the ids that a text may mention, in brackets or not. */
+export function keysIn(text: string): Set<string> {
+  const words = (text.match(/[\p{L}\d._-]+/gu) ?? []).filter((word) => word.length <= 400 && /\d/.test(word));
+  const plain = words.flatMap((word) => {
+    const pieces = word.replace(/[.-]+(?=_|$)/g, '').split('_');
+    return pieces.flatMap((_, first) =>
+      pieces
+        .slice(first, first + MOST_UNDERSCORES + 1)
+        .map((__, more) => pieces.slice(first, first + more + 1).join('_')),
+    );
+  });
+  return new Set([...tagsIn(text), ...plain.filter((word) => PLAIN_ID.test(word))].map(keyOf));
+}
+
+type Labels = Pick<Codebase, 'labelsAt'>;
+
+const labelsOf = ({ file, line }: Test, { labelsAt }: Labels) =>
+  line === undefined ? '' : labelsAt(file, line).join(' ');
 
 /** The file that a test's name starts with, as in `test/a.test.ts > title`. */
 export function fileIn(name: string): string {
@@ -34,10 +62,14 @@ export function strayTest(ledger: Requirement[]): (tag: string) => boolean {
   return (tag) => !ids.has(keyOf(tag)) && (looks.has(shapeOf(tag)) || looks.has(prefixOf(tag) ?? '?'));
 }
 
-export function requireKnownTags(ledger: Requirement[], tests: Test[]): void {
+export function requireKnownTags(ledger: Requirement[], tests: Test[], labels: Labels): void {
   const isStray = strayTest(ledger);
-  for (const { file, line = 1, titles } of tests) {
-    const stray = tagsIn(titles.join(' ')).find(isStray);
+  // Comments and traits also cite tickets, so there only the ledger's own prefixes count.
+  const prefixes = new Set(ledger.flatMap(({ id }) => prefixOf(id) ?? []));
+  for (const test of tests) {
+    const { file, line = 1, titles } = test;
+    const labelled = tagsIn(labelsOf(test, labels)).filter((tag) => prefixes.has(prefixOf(tag) ?? ''));
+    const stray = [...tagsIn(titles.join(' ')), ...labelled].find(isStray);
     if (stray)
       throw problemAt(
         { file, line },
@@ -48,10 +80,14 @@ export function requireKnownTags(ledger: Requirement[], tests: Test[]): void {
 }
 
 /** Returns a function that gives a requirement's tests, and the names that it lists in vain. */
-export function tier(tests: Test[]): (requirement: Requirement) => { tied: Set<Test>; missing: Requirement['tests'] } {
+export function tier(
+  tests: Test[],
+  labels: Labels,
+): (requirement: Requirement) => { tied: Set<Test>; missing: Requirement['tests'] } {
   const tagged = new Map<string, Test[]>();
   for (const test of tests) {
-    for (const key of tagsIn(test.titles.join(' ')).map(keyOf)) tagged.set(key, [...(tagged.get(key) ?? []), test]);
+    for (const key of keysIn(`${test.titles.join(' ')} ${labelsOf(test, labels)}`))
+      tagged.set(key, [...(tagged.get(key) ?? []), test]);
   }
   return ({ id, tests: names }) => {
     const named = names.map(({ name }) => tests.filter((test) => isNamed(test, name)));

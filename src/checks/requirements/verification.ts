@@ -13,7 +13,7 @@ import { planOf, type Experiment } from './experiments.ts';
 import { conclude, NO_TEST, type Judgement } from './judgement.ts';
 import { keyOf, problemAt, type Requirement } from './ledger.ts';
 import { reachFinder, type Reach } from './reach.ts';
-import { fileIn, requireKnownTags, strayTest, tagsIn, tier } from './ties.ts';
+import { fileIn, keysIn, requireKnownTags, strayTest, tagsIn, tier } from './ties.ts';
 
 export interface VerificationJob extends Job {
   ledger: Requirement[];
@@ -105,7 +105,7 @@ function mentions({ id, tests }: Requirement, file: string, tags: Set<string>): 
   return tags.has(keyOf(id)) || tests.some(({ name }) => fileIn(name) === file);
 }
 
-const tagsOfFile = (codebase: Codebase, file: string) => new Set(tagsIn(codebase.read(file) ?? '').map(keyOf));
+const tagsOfFile = (codebase: Codebase, file: string) => keysIn(codebase.read(file) ?? '');
 
 /** The test files that mention a chosen rule, or all if one is mentioned nowhere: a title can be made at run time. */
 function filesToRun(
@@ -147,8 +147,8 @@ function requireTitles({ posts, sessions }: Prepared): void {
 function docketsOf(job: VerificationJob, prepared: Prepared, lab: Lab): Docket[] {
   const { suites } = prepared;
   const tests = suites.flatMap((suite) => [...suite.tests.values()].map(({ test }) => test));
-  requireKnownTags(job.ledger, tests);
-  const tie = tier(tests);
+  requireKnownTags(job.ledger, tests, job.codebase);
+  const tie = tier(tests, job.codebase);
   const reachOf = reachFinder(prepared, job.codebase);
   const broken = suites
     .filter((suite) => suite.broken !== undefined)
@@ -220,7 +220,8 @@ function inputsOf({ panel, reach }: Docket, { sessions }: Prepared, lab: Lab, co
   const inputs: string[] = [];
   for (const { suite, tests } of panel) {
     if (suite.inputs === 'all') return 'all';
-    const isShared = suite.unit.files.length > 1 && tests.length > 0;
+    const isShared =
+      suite.unit.files.length > 1 && tests.length > 0 && tests.every(({ test }) => codebase.chart(test.file)?.imports);
     const roots = [
       ...tests.map(({ test }) => test.file),
       ...inProject(sessions[suite.runner]!.supportFiles),

@@ -65,7 +65,7 @@ export function triageOf(job: TriageJob): Promise<TriageResult> {
     const prepared = await prepare(lab, job);
     const all = prepared.suites.flatMap((suite) => [...suite.tests.values()].map((known) => ({ suite, known })));
     const tests = all.map(({ known }) => known.test);
-    const [tie, textOf, reachOf] = [tier(tests), job.textsOf(tests), reachFinder(prepared, job.codebase)];
+    const [tie, textOf, reachOf] = [tier(tests, job.codebase), job.textsOf(tests), reachFinder(prepared, job.codebase)];
     const ties = job.ledger.map((requirement) => ({ requirement, tied: tie(requirement).tied }));
     const wanted = all.filter(({ known }) => job.wants(known.test));
 

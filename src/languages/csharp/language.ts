@@ -1,12 +1,15 @@
 import type { Language, Mutated, MutateOptions, Skipped } from '../../model/language.ts';
 import type { Source } from '../../model/mutant.ts';
 import { adopt, treeToMutate } from '../common/proposals.ts';
+import { caseWriter } from './cases.ts';
 import { instrument } from './instrument/instrument.ts';
 import { OWN_FAMILIES, STRYKER_FAMILIES } from './mutators/change.ts';
 import { probes } from './mutators/probes.ts';
 import { mutableNodes, propose } from './mutators/propose.ts';
 import { noiseOf } from './noise.ts';
+import { outline } from './outline.ts';
 import { parse } from './parse.ts';
+import { importFinder } from './projects.ts';
 import { orderSensitivity } from './shared-state.ts';
 import { statementOf, symbolOf } from './syntax.ts';
 import { tests } from './tests/reader.ts';
@@ -46,6 +49,10 @@ export const csharp: Language = {
   extensions: { cs: 'csharp' },
   compiled: true,
   families: { stryker: Object.keys(STRYKER_FAMILIES), own: Object.keys(OWN_FAMILIES) },
+  outline,
+  importFinder,
+  cases: caseWriter,
+  charter: async (project) => (await import('./chart/charter.ts')).charter(project),
   mutate,
   tests,
 };

@@ -1,11 +1,14 @@
 import type { Language } from '../../model/language.ts';
 import { adopt, treeToMutate } from '../common/proposals.ts';
 import { lineAt } from '../common/text.ts';
+import { caseWriter } from './cases.ts';
+import { importFinder } from './imports.ts';
 import { instrument } from './instrument/instrument.ts';
 import { probes } from './mutators/probes.ts';
 import { OWN_FAMILIES, STRYKER_FAMILIES } from './mutators/proposal.ts';
 import { propose } from './mutators/propose.ts';
 import { resolveNames } from './names.ts';
+import { outline } from './outline.ts';
 import { parse } from './parse.ts';
 import { tests } from './tests/reader.ts';
 
@@ -17,6 +20,10 @@ export const go: Language = {
   compiled: true,
   families: { stryker: STRYKER_FAMILIES, own: OWN_FAMILIES },
   tests,
+  outline,
+  importFinder,
+  cases: caseWriter,
+  charter: async (project) => (await import('./chart/charter.ts')).charter(project),
   mutate(source, options) {
     const { file, text } = source;
     if (GENERATED.test(text.split(/^package /m, 1)[0]!)) return { file, reason: 'it is marked as generated' };

@@ -122,7 +122,7 @@ export function javascript(guestPath: string): Language {
     families: { stryker: STRYKER_FAMILIES, own: OWN_FAMILIES },
     tests: testReader(guestPath),
     cases: caseWriter,
-    charter: async (read) => (await import('./chart/charter.ts')).charter(read),
+    charter: async ({ read }) => (await import('./chart/charter.ts')).charter(read),
     clues,
     importFinder,
     outline: outlineOf,

@@ -4,7 +4,7 @@ import type { Outline, Scope, Statement } from '../../model/outline.ts';
 import { importsOf, isExclusive, membersDeclaredBy, testCallIn, variablesDeclaredBy } from './declarations.ts';
 import { ignoreComments } from '../common/ignore-comments.ts';
 import { commentsOf } from './comments.ts';
-import { generatedMark, refusal } from '../common/limits.ts';
+import { commentsAbove, outlineUnlessRefused } from '../common/outline.ts';
 import { parseScripts, Unreadable } from './parse.ts';
 import { NEVER_RUNS, TYPE_FIELDS, walk } from './paths.ts';
 import { boundNames, dottedName, isFunction, isString, isWrapper, type NodeOf } from './syntax.ts';
@@ -43,21 +43,15 @@ function tokenOf(node: Node): string {
 
 const isRow = (node: Node | null) => node?.type === 'ObjectExpression' || node?.type === 'ArrayExpression';
 
-/** To mark a file as generated is to ignore all of it. */
 export function outlineOf(source: Source): Outline | undefined {
-  const { file, text } = source;
-  const mark = generatedMark(text)?.trim();
-  if (mark !== undefined) {
-    const start = text.indexOf(mark);
-    const ignore = { start, end: start + mark.length, covers: { start: 0, end: text.length } };
-    return { statements: [], declares: new Set(), ignores: [ignore] };
-  }
-  try {
-    return refusal(file, text) ? undefined : readOutline(source);
-  } catch (error) {
-    if (error instanceof Unreadable) return undefined;
-    throw error;
-  }
+  return outlineUnlessRefused(source, () => {
+    try {
+      return readOutline(source);
+    } catch (error) {
+      if (error instanceof Unreadable) return undefined;
+      throw error;
+    }
+  });
 }
 
 function readOutline(source: Source): Outline {
@@ -138,8 +132,12 @@ function readOutline(source: Source): Outline {
   // The walk refuses code that is nested too deeply to visit.
   for (const tree of parseScripts(source).map(walk)) {
     const scope = { name: '', declares: new Set<string>() };
+    const first = outline.statements.length;
     visit(tree.program, tree.program, '', { statement: undefined, scope, inFunction: false });
-    outline.ignores.push(...ignoreComments(commentsOf(tree)));
+    const commented = commentsOf(tree);
+    outline.ignores.push(...ignoreComments(commented));
+    for (const test of outline.statements.slice(first).filter(({ kind }) => kind === 'test'))
+      test.labels = commentsAbove(test, text, commented.comments);
   }
   return outline;
 }

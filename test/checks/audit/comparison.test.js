@@ -1,35 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { versionOf } from '../../../src/app/audit-change.ts';
-import { languageOf } from '../../../src/app/languages.ts';
-import { compare } from '../../../src/checks/audit/comparison.ts';
 import { newIgnoreComments } from '../../../src/checks/audit/exceptions.ts';
-import { changedLines, onChangedLines, successorsOf } from '../../../src/checks/audit/operations.ts';
+import { successorsOf } from '../../../src/checks/audit/operations.ts';
 import { endangeredTests, writtenTests } from '../../../src/checks/audit/test-changes.ts';
-
-const filesOf = (side) => (typeof side === 'string' ? { 'a.ts': side } : side);
-
-function comparisonOf(...sides) {
-  const [before, after] = sides.map(filesOf);
-  const version = (file, text) => versionOf(file, text === undefined ? undefined : Buffer.from(text));
-  const files = Object.keys({ ...before, ...after });
-  return compare(
-    files.map((file) => ({ file, before: version(file, before[file]), after: version(file, after[file]) })),
-  );
-}
-
-const mutantsOf = (version) => languageOf(version.file).mutate(version, { wanted: () => true, firstNumber: 0 }).mutants;
-
-/** The lines on which the mutants start that an audit would hold against the change. */
-function judgedLines(before, after) {
-  const comparison = comparisonOf(before, after);
-  const lines = comparison.revisions.flatMap(({ after: version }) => {
-    const fresh = version
-      ? onChangedLines(comparison, version, changedLines(comparison).get(version), mutantsOf(version))
-      : [];
-    return fresh.filter(({ setAside, arid }) => !setAside && !arid).map(({ start }) => version.lineOf(start));
-  });
-  return [...new Set(lines)].sort((a, b) => a - b);
-}
+import { comparisonOf, judgedLines, mutantsOf } from './changes.js';
 
 const PACE = `export function pace(m, d) {
   const s = m * 60;

@@ -70,7 +70,7 @@ test('a test is named by its file, its titles or both', () => {
 
 test('a tag with no rule is an error, and other words in brackets are not', () => {
   const check = (title) => () =>
-    requireKnownTags([{ id: 'SHIP.010' }], [{ file: 'a.test.js', line: 4, titles: [title] }]);
+    requireKnownTags([{ id: 'SHIP.010' }], [{ file: 'a.test.js', line: 4, titles: [title] }], codebaseFrom({}));
   expect(check('[SHIP.010, SHIP.011] ships')).toThrow('a.test.js:4  This test is tagged [SHIP.011]');
   expect(check('[ship.010] sorts [1, 2] for [GET] and [object Object]')).not.toThrow();
 });

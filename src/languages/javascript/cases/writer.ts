@@ -1,16 +1,13 @@
 import path from 'node:path';
-import type { CaseTable, CaseWriter } from '../../../model/cases.ts';
+import type { CaseTable, CaseWriter, TestSetting } from '../../../model/cases.ts';
+import { comment, FILL_IN_OUTCOME, FROM_THE_RULE, limitsOf } from '../../common/cases.ts';
 import { signatureOf } from './signature.ts';
-
-type Setting = Parameters<CaseWriter['test']>[1];
 
 const RUNNERS = ['vitest', 'jest', 'mocha', 'node:test'];
 
 const literal = (value: unknown) => JSON.stringify(value);
-/** A rule's text must not be able to end the comment that quotes it. */
-const comment = (text: string) => `// ${text.replace(/\s+/g, ' ')}`;
 
-function importsFor({ file, runner, neighbour }: Setting): string[] {
+function importsFor({ file, runner, neighbour }: TestSetting): string[] {
   const habits = neighbour?.text ?? 'import ';
   const isScript =
     file.endsWith('.cjs') || (/\.jsx?$/.test(file) && runner !== 'vitest' && !/^\uFEFF?import[\s{]/m.test(habits));
@@ -25,7 +22,8 @@ function importsFor({ file, runner, neighbour }: Setting): string[] {
   ];
 }
 
-function testOf({ id, rule, cases, examples }: CaseTable, setting: Setting): string {
+function testOf(table: CaseTable, setting: TestSetting): string {
+  const { id, rule, examples } = table;
   const typed = (type: string) => (/\.[cm]?tsx?$/.test(setting.file) ? `: ${type}` : '');
   const same = (actual: string, expected: string) =>
     /vitest|jest/.test(setting.runner)
@@ -47,13 +45,9 @@ function testOf({ id, rule, cases, examples }: CaseTable, setting: Setting): str
     '  }',
   ];
 
-  const limits = [...new Set(cases.map(({ limit }) => limit))];
-  const parts = limits.map((limit, index) => {
-    const name = `ruleApplies${limits.length > 1 ? index + 1 : ''}`;
-    const note = `Fill in: call the code, and return true if it treats the value as "${limit}".`;
-    const rows = cases
-      .filter((row) => row.limit === limit)
-      .map((row) => `value: ${row.value}, applies: ${row.applies}`);
+  const parts = limitsOf(table).map(({ limit, rows: cases, suffix, note }) => {
+    const name = `ruleApplies${suffix}`;
+    const rows = cases.map((row) => `value: ${row.value}, applies: ${row.applies}`);
     const title = `value + (applies ? ' is ' : ' is not ') + ${literal(limit)}`;
     return {
       blank: blank(note, name, 'value', ['number', 'boolean | Promise<boolean>']),
@@ -65,10 +59,7 @@ function testOf({ id, rule, cases, examples }: CaseTable, setting: Setting): str
       ({ why, input, expected }) => `why: ${literal(why)}, input: ${literal(input)}, expected: ${literal(expected)}`,
     );
     parts.push({
-      blank: blank('Fill in: call the code, and return its outcome as the rows have it.', 'outcomeOf', 'input', [
-        'any',
-        'unknown',
-      ]),
+      blank: blank(FILL_IN_OUTCOME, 'outcomeOf', 'input', ['any', 'unknown']),
       loop: loop('why, input, expected', rows, 'why', same('outcomeOf(input)', 'expected')),
     });
   }
@@ -76,7 +67,7 @@ function testOf({ id, rule, cases, examples }: CaseTable, setting: Setting): str
     importsFor(setting),
     ...parts.map((part) => part.blank),
     [
-      comment('The expected values come from the rule. If a row fails, do not change it to match the code.'),
+      comment(FROM_THE_RULE),
       `describe(${literal(`[${id}] ${rule.slice(0, 300)}`)}, () => {`,
       parts.map((part) => part.loop.join('\n')).join('\n\n'),
       '});',

@@ -1,4 +1,5 @@
 import type { Node } from 'oxc-parser';
+import { ARITHMETIC, MOST_STEPS } from '../../common/chart/constants.ts';
 import type { Path } from '../paths.ts';
 import { bare, dottedName, keyName } from '../syntax.ts';
 import { bindingAt, requiredBy, type Imported, type Module } from './modules.ts';
@@ -11,18 +12,6 @@ interface Value {
   module: Module;
   node?: Node;
 }
-
-/** Longer chains of names than this are taken for cycles. */
-const MOST_STEPS = 200;
-
-const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
-  '+': (left, right) => left + right,
-  '-': (left, right) => left - right,
-  '*': (left, right) => left * right,
-  '/': (left, right) => left / right,
-  '**': (left, right) => left ** right,
-  '<<': (left, right) => left << right,
-};
 
 /** Works out what expressions stand for, through constants, objects, enums, fields, defaults and imports. */
 export function evaluator(open: OpenImport) {
