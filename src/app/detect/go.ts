@@ -11,10 +11,7 @@ export const goToolchain: Toolchain = {
   // A module that comes or goes takes its folder out of the one around it.
   selectsTests: (name, before, after) => name === 'go.work' || (name === 'go.mod' && !(before && after)),
   checks: { build: 'build', lint: 'vet' },
-  setUp: (manifests) => ({
-    uses: 'actions/setup-go@v6',
-    with: { 'go-version-file': manifests.toSorted((a, b) => a.length - b.length)[0], cache: false },
-  }),
+  setUp: () => ({ uses: 'actions/setup-go@v6', with: { 'go-version': 'stable', cache: false } }),
   language: async () => (await import('../../languages/go/language.ts')).go,
   async commands(manifests, { folder, root }) {
     const from = (file: string) => relativePath(root, path.join(folder, file, '..'));

@@ -14,7 +14,7 @@ import type { Verified } from '../../checks/requirements/verification.ts';
 import { append } from '../../engine/groups.ts';
 import { writeAtomically } from '../../host/atomic.ts';
 import { digestOf, digestOfPath, settingsAround } from '../../host/digest.ts';
-import { relativePath } from '../../host/paths.ts';
+import { isInside, relativePath } from '../../host/paths.ts';
 import { entriesOf } from '../../host/reading.ts';
 import { readSettingsText } from '../files.ts';
 import { languageOf } from '../languages.ts';
@@ -42,10 +42,11 @@ function presentOf({ place: { folder, root }, config, ledger, codebase }: Books)
   const fromRoot = (file: string) => relativePath(root, path.join(folder, file));
   const fromProject = (file: string) => relativePath(folder, path.join(root, file));
   const ledgerFiles = new Set(ledger.flatMap(({ origin, entry = origin }) => [origin.file, entry.file]));
+  let all: string[] | undefined;
   const everything = () =>
-    listFiles(root, root)
+    (all ??= listFiles(root, root)
       .map(fromProject)
-      .filter((file) => !NO_INPUT.test(file) && !ledgerFiles.has(file));
+      .filter((file) => !NO_INPUT.test(file) && !ledgerFiles.has(file)));
   const filesOf = cached((listed) => {
     const inputs = JSON.parse(listed) as Receipt['inputs'];
     const files = inputs === 'all' ? everything() : inputs.filter((file) => !file.startsWith(RECEIPTS_FOLDER));
@@ -53,7 +54,16 @@ function presentOf({ place: { folder, root }, config, ledger, codebase }: Books)
       ...new Set([...files, ...settingsAround(root, [...files, 'package.json'].map(fromRoot)).map(fromProject)]),
     ].sort();
   });
-  const digestOfFile = cached((file) => digestOfPath(path.join(folder, file), { anyLineEnds: true }));
+  // A compiler lists a folder for its sources. What else lies there differs from one checkout to the next.
+  const compiledIn = (inner: string) =>
+    everything().filter(
+      (file) => languageOf(file)?.compiled && isInside(path.join(folder, inner), path.join(folder, file)),
+    );
+  const digestOfFile = cached((file) => {
+    const place = path.join(folder, file);
+    const code = fs.statSync(place, { throwIfNoEntry: false })?.isDirectory() ? compiledIn(file) : [];
+    return code.length > 0 ? digestOf(code.join('\0')) : digestOfPath(place, { anyLineEnds: true });
+  });
   const digestOfInputs = cached((listed) =>
     digestOf(JSON.stringify(filesOf(listed).map((file) => [file, digestOfFile(file)]))),
   );
