@@ -3,6 +3,7 @@ import type { Mutant } from '../model/mutant.ts';
 import type { Verdict } from '../model/result.ts';
 import type { Position } from '../model/trial.ts';
 import { append } from './groups.ts';
+import type { Job } from './job.ts';
 import { hasEvidence } from './patches.ts';
 import { stemOf, type Guide, type Mutations } from './plan.ts';
 import { Queue } from './queue.ts';
@@ -48,6 +49,7 @@ export async function findCauses(
   { files, mutants }: Mutations,
   stations: Station[],
   guide: Guide,
+  onProgress: Job['onProgress'],
 ): Promise<Map<Mutant, Cause>> {
   const causes = new Map<Mutant, Cause>();
   const reached = survivors.filter((mutant) => !mutant.arid && guide.reaching(mutant).length > 0);
@@ -68,6 +70,7 @@ export async function findCauses(
   const inquirers = stations.map((station) => new Inquirer(station, outlets, interests));
   await Queue.share(questions, inquirers, async (question, inquirer) => {
     causes.set(question.mutant, await causeOf(question, inquirer));
+    onProgress?.({ phase: 'causes', done: causes.size, total: questions.length });
   });
   return causes;
 }

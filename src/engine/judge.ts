@@ -75,7 +75,7 @@ function isSealed(suite: Suite, result: Result): boolean {
 
 /** The whole suite, in order, up to its first failure. */
 async function inFull(hearing: Case): Promise<Result> {
-  const { suite, station } = hearing;
+  const { mutant, suite, station } = hearing;
   const result = await trial(hearing);
   if (isDoubtful(result)) return decidedAfresh(hearing, result);
   if (!result.hit) {
@@ -85,6 +85,8 @@ async function inFull(hearing: Case): Promise<Result> {
     await hearing.controls.investigate(suite);
     return decidedAfresh(hearing, result);
   }
+  const mayBeHidden = mutant.setsUpPackage && suite.loadSites.has(mutant.switch!.site) && !result.pristine;
+  if (passed(result) && mayBeHidden) return decidedAfresh(hearing, result);
   if (passed(result) || result.end !== 'finished' || isSealed(suite, result) || wasSlow(suite, result)) return result;
 
   // What an earlier mutant left behind, chance or another worker would not cause the same failure again.

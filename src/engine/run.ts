@@ -83,7 +83,7 @@ async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant
   const detections = await trySwitches(switched, stations, guide, onJudged, recall);
   const verdicts = new Map([...detections].map(([mutant, { verdict }]) => [mutant, verdict]));
   const undetected = () => mutants.filter((mutant) => !verdicts.has(mutant));
-  const causes = job.causes ? await findCauses(undetected(), prepared, stations, guide) : undefined;
+  const causes = job.causes ? await findCauses(undetected(), prepared, stations, guide, job.onProgress) : undefined;
   await Promise.all(stations.map((station) => station.retire()));
 
   const originals = new Map(files.map(({ target }) => [target.file, target.text]));

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Copy } from '../host/scratch.ts';
 import type { Session, Worker } from '../model/runner.ts';
 import type { Observation, Trial } from '../model/trial.ts';
@@ -88,6 +89,9 @@ export class Station {
     const observation = await worker.run({ ...trial, unit: suite.unit.id, patience }, limitFor(suite, trial, hasty));
     this.#lab.signal.throwIfAborted();
     noteInputs(suite, observation);
+    // The user has never seen the copy, and two lanes must word one failure alike.
+    const inCopy = path.join(this.#copy.root, this.#lab.inCopy(''), path.sep);
+    for (const failure of observation.failures) failure.message = failure.message.replaceAll(inCopy, '');
     if (cold) await worker.stop();
     else if (observation.spoiled) await this.#retire(key);
     if (observation.inputs === 'all') this.#lab.ranPrograms = true;

@@ -62,6 +62,8 @@ export interface Mutant extends Patch {
   needs?: number;
   /** State left by an earlier test could hide the change, so no test is ever tried against it out of order. */
   orderSensitive?: boolean;
+  /** It may change how a package is set up. One that stays loaded would keep the settings of an earlier trial. */
+  setsUpPackage?: boolean;
 }
 
 export function applyPatch(text: string, { start, end, replacement }: Omit<Patch, 'file'>): string {

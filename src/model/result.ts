@@ -62,5 +62,5 @@ export interface RunResult {
 export type Progress =
   | { phase: 'preparing' }
   | { phase: 'step'; name: string }
-  | { phase: 'baseline' | 'tests' | 'controls'; done: number; total: number }
+  | { phase: 'baseline' | 'tests' | 'controls' | 'causes'; done: number; total: number }
   | { phase: 'mutants'; done: number; total: number; survived: number };

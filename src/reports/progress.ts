@@ -11,6 +11,7 @@ export function progressLine(progress: Progress, elapsed: number, withBar: boole
   if (progress.phase === 'step') return `Checking: ${harmless(progress.name)}`;
   const { done, total } = progress;
   if (progress.phase === 'baseline') return `Running the tests with no mutant on: ${done}/${total}`;
+  if (progress.phase === 'causes') return `Finding out why mutants survived: ${done}/${total}`;
   const filled = Math.floor((BAR_WIDTH * Math.min(done, total)) / Math.max(1, total));
   const bar = withBar ? `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ` : '';
   const canEstimate = done > 0 && done < total && elapsed >= ESTIMATE_AFTER_MILLISECONDS;

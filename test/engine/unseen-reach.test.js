@@ -27,3 +27,28 @@ describe.each([
     expect(deep.reason).toContain('test/broken.test.js');
   });
 });
+
+test('a package that stays loaded does not hide the loss of its set-up', async () => {
+  const { mutants, sources } = await mutate(
+    {
+      'package.json': { name: 'subject', type: 'module', scripts: { test: 'node --test' } },
+      'node_modules/dates/index.js': 'exports.extend = (name) => { exports[name] = () => name; };',
+      'src/setup.js': `import dates from 'dates';
+        function addZones() { dates.extend('zone'); }
+        dates.extend('utc');
+        dates.extend('unused');
+        addZones();
+        export const both = () => dates.utc() + dates.zone();`,
+      'setup.test.js': `import assert from 'node:assert'; import test from 'node:test'; import { both } from './src/setup.js';
+        test('has both', () => assert.equal(both(), 'utczone'));`,
+    },
+    {
+      concurrency: 1,
+      causes: false,
+      mutators: ['DeletedStatement', 'CallExpression', 'BlockStatement', 'StringLiteral'],
+    },
+  );
+  const unused = sources[0].text.indexOf("dates.extend('unused')");
+  expect(mutants.length).toBeGreaterThan(6);
+  for (const mutant of mutants) expect(mutant.status).toBe(mutant.statement.start === unused ? 'Survived' : 'Killed');
+});

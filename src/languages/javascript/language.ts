@@ -15,6 +15,7 @@ import { probes } from './mutators/probes.ts';
 import { propose } from './mutators/propose.ts';
 import { noiseOf } from './noise.ts';
 import { outlineOf } from './outline.ts';
+import { packageSettings } from './package-settings.ts';
 import { parseScripts, Unreadable } from './parse.ts';
 import { walk, type Tree } from './paths.ts';
 import { orderSensitivity } from './shared-state.ts';
@@ -57,6 +58,7 @@ function mutantsOf(file: string, tree: Tree, identify: (change: Change) => strin
   const { text } = tree;
   const commentedReason = commentedReasons(commentsOf(tree));
   const isOrderSensitive = orderSensitivity(tree);
+  const setsUpPackage = packageSettings(tree);
   const proposals: Proposal[] = [];
   const { probing } = options;
   const candidates = propose(tree, probing && ((path) => probes(path, tree, probing, file)));
@@ -91,6 +93,7 @@ function mutantsOf(file: string, tree: Tree, identify: (change: Change) => strin
       mutant.needs = needs;
     }
     if (isOrderSensitive(path)) mutant.orderSensitive = true;
+    if (setsUpPackage(path, mutant)) mutant.setsUpPackage = true;
     proposals.push({ candidate, mutant });
   }
   return proposals;

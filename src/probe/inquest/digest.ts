@@ -1,3 +1,4 @@
+import { Stream } from 'node:stream';
 import { types } from 'node:util';
 import { isElement, isPlain } from '../sketch.ts';
 
@@ -10,6 +11,8 @@ const LONGEST_TEXT = 4000;
 const DEEPEST = 40;
 /** What React hangs on an element for its own use. It leads to the whole tree, timings included. */
 const BOOKKEEPING = /^_(?:owner|store|self|source|debug)/;
+/** The parts of a request, response or socket that hold ports and times, which differ in every run. */
+const PLUMBING = /^(?:_|Symbol\(|(?:rawHeaders|headers|socket|client|server|parser|req|res|log|id)$)/;
 
 export function mix(digest: number, part: number): number {
   const mixed = imul(digest ^ part, 0x5bd1e995) + 0x9e3779b9;
@@ -77,7 +80,8 @@ export class Digester {
     const kind = String(value.constructor?.name);
     if (kind === 'URL' || kind === 'URLSearchParams') return digestText(String(value), 11);
     this.partial = true;
-    return isElement(value) ? digestText(kind) : this.#fields(value, digestText(kind));
+    if (isElement(value) || kind === 'Timer' || kind === 'Timeout') return digestText(kind);
+    return this.#fields(value, digestText(kind), value instanceof Stream ? PLUMBING : undefined);
   }
 
   #list(items: Iterable<unknown>, digest: number): number {
@@ -89,10 +93,10 @@ export class Digester {
   }
 
   /** The parts are added, so that the order of the keys does not count. */
-  #fields(record: object, digest: number): number {
+  #fields(record: object, digest: number, skipped?: RegExp): number {
     for (const key of ownKeys(record)) {
       const field = getOwnPropertyDescriptor(record, key)!;
-      if (!field.enumerable) continue;
+      if (!field.enumerable || skipped?.test(String(key))) continue;
       if (++this.size > this.#room) return mix(digest, this.#unseen());
       const name = String(key);
       const isHidden = field.get !== undefined || (name[0] === '_' && BOOKKEEPING.test(name));

@@ -1,3 +1,5 @@
+import { IncomingMessage } from 'node:http';
+import { Socket } from 'node:net';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { captured, revived } from '../../../src/probe/inquest/data.ts';
@@ -85,4 +87,10 @@ test('variations are the same every time, and leave the recorded arguments alone
     }),
     { ...RUNS, numRuns: 100 },
   );
+});
+
+test("a request's digest shows what the code has put on it, and not its port", () => {
+  const digestOf = (fields) => new Digester(100).of(Object.assign(new IncomingMessage(new Socket()), fields));
+  expect(digestOf({ rawHeaders: ['Host', 'localhost:1'] })).toBe(digestOf({ rawHeaders: ['Host', 'localhost:2'] }));
+  expect(digestOf({ user: 'a' })).not.toBe(digestOf({ user: 'b' }));
 });
