@@ -4,6 +4,10 @@ export interface Span {
   end: number;
 }
 
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
 export interface Source {
   /** Relative to the project, with forward slashes. */
   file: string;

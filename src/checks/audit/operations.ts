@@ -1,4 +1,4 @@
-import type { Mutant, Span } from '../../model/mutant.ts';
+import { contains, type Mutant, type Span } from '../../model/mutant.ts';
 import type { Statement } from '../../model/outline.ts';
 import type { Comparison, Version } from './comparison.ts';
 
@@ -6,8 +6,6 @@ export interface ChangedLines {
   code: Set<number>;
   signatures: Set<number>;
 }
-
-export const contains = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 
 /** The innermost statement around a span, and the statements that lie in the span. */
 function surroundingsOf({ statements }: Version, span: Span): { owner?: Statement; nested: Statement[] } {

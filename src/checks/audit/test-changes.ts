@@ -1,6 +1,6 @@
+import { contains } from '../../model/mutant.ts';
 import type { Statement } from '../../model/outline.ts';
 import type { Comparison, Revision, Version } from './comparison.ts';
-import { contains } from './operations.ts';
 
 /** Some tests of a file, by the line that the runner gives for each. */
 export type TestChoice = (line: number | undefined) => boolean;

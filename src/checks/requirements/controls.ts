@@ -1,5 +1,5 @@
 import type { Hearing } from '../../engine/panels.ts';
-import type { Patch, Span } from '../../model/mutant.ts';
+import { contains, type Patch, type Span } from '../../model/mutant.ts';
 import type { Decision } from '../../model/chart.ts';
 import type { Test } from '../../model/result.ts';
 import type { Codebase } from './codebase.ts';
@@ -21,9 +21,7 @@ function occurrences(text: string, code: string): Span[] {
 
 function onlyWithin<Item extends Span>(items: Item[], span: Span): Item | undefined {
   const inside = items.filter(({ start, end }) => span.start <= start && end <= span.end);
-  const outermost = inside.filter(
-    (item) => !inside.some((other) => other !== item && other.start <= item.start && item.end <= other.end),
-  );
+  const outermost = inside.filter((item) => !inside.some((other) => other !== item && contains(other, item)));
   return outermost.length === 1 ? outermost[0] : undefined;
 }
 

@@ -2,7 +2,7 @@ import { append } from '../../engine/groups.ts';
 import type { Panel } from '../../engine/panels.ts';
 import type { Prepared } from '../../engine/preparation.ts';
 import type { KnownTest } from '../../engine/suite.ts';
-import type { Mutant, Span } from '../../model/mutant.ts';
+import { contains, type Mutant } from '../../model/mutant.ts';
 import type { Decision, Landmark } from '../../model/chart.ts';
 import type { Field } from './aim.ts';
 import { landmarksIn, type Codebase } from './codebase.ts';
@@ -13,16 +13,15 @@ export interface Reach extends Field {
   files: Set<string>;
 }
 
-const holds = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 const isDecision = (landmark: Landmark): landmark is Decision => landmark.kind === 'decision';
 
 /** A landmark is reached with any site inside it, or if it has none, with the smallest one around it. */
 function sitesOf(landmark: Landmark, mutants: Mutant[]): number[] {
-  const inside = mutants.filter((mutant) => holds(landmark, mutant));
+  const inside = mutants.filter((mutant) => contains(landmark, mutant));
   const chosen =
     inside.length > 0
       ? inside
-      : mutants.filter((mutant) => holds(mutant, landmark) && mutant.symbol === landmark.symbol).slice(-1);
+      : mutants.filter((mutant) => contains(mutant, landmark) && mutant.symbol === landmark.symbol).slice(-1);
   return chosen.map((mutant) => mutant.switch!.site);
 }
 

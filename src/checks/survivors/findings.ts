@@ -1,4 +1,4 @@
-import type { Span } from '../../model/mutant.ts';
+import { contains, type Span } from '../../model/mutant.ts';
 import type { Judged } from '../../model/result.ts';
 import { groupBy, isDetected, isSurvivor } from './score.ts';
 
@@ -53,7 +53,6 @@ const MAYBE_EQUIVALENT_DISCOUNT = 4;
 const mayBeEquivalent = ({ cause }: Judged) => cause?.kind === 'same-result' && cause.search === 'exhausted';
 const gravityOf = (mutant: Judged) =>
   (GRAVITY.get(mutant.family) ?? USUAL_GRAVITY) - (mayBeEquivalent(mutant) ? MAYBE_EQUIVALENT_DISCOUNT : 0);
-const contains = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 const isUnreached = ({ status }: Judged) => status === 'NoCoverage';
 const byPlace = (a: Span, b: Span) => a.start - b.start || b.end - a.end;
 

@@ -1,9 +1,9 @@
 import type { KnownTest, Suite } from '../../engine/suite.ts';
-import type { Mutant } from '../../model/mutant.ts';
+import { contains, type Mutant } from '../../model/mutant.ts';
 import type { Assertion, Block, TestCode } from '../../model/test-code.ts';
 import type { Nudge, Trace } from '../../model/trace.ts';
 import type { TestPlace } from './findings.ts';
-import { isInside, locate } from './locating.ts';
+import { locate } from './locating.ts';
 import type { Objection } from './objection.ts';
 import type { Shelf } from './shelf.ts';
 
@@ -70,7 +70,7 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
       const around = shelf.code(assertion.file)!.blocks;
       owners.set(
         assertion,
-        around.find((block) => blocks.has(block) && isInside(assertion, block)),
+        around.find((block) => blocks.has(block) && contains(block, assertion)),
       );
     }
     return owners.get(assertion);
@@ -85,7 +85,7 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
       const assertion = shelf.assertion(number);
       const owner = assertion && ownerOf(assertion);
       // A subtest may use a helper or a handler that its parent declares.
-      return !owner || !block || block.title !== test.titles.at(-1) || isInside(block, owner) ? assertion : undefined;
+      return !owner || !block || block.title !== test.titles.at(-1) || contains(owner, block) ? assertion : undefined;
     };
     const usual = record.trace ?? NO_TRACE;
     const numbers = new Set(
@@ -149,5 +149,5 @@ export function asserts({ ran }: Dossier): boolean {
 
 /** The assertions that stand in its own body, whether they run or not. */
 export function writtenIn({ code, block, own }: Dossier): Assertion[] {
-  return block ? code!.assertions.filter((assertion) => isInside(assertion, block) && own(assertion.number)) : [];
+  return block ? code!.assertions.filter((assertion) => contains(block, assertion) && own(assertion.number)) : [];
 }

@@ -1,4 +1,4 @@
-import type { Span } from '../../model/mutant.ts';
+import { contains } from '../../model/mutant.ts';
 import type { Test } from '../../model/result.ts';
 import type { Block, TestCode } from '../../model/test-code.ts';
 import type { Shelf } from './shelf.ts';
@@ -6,10 +6,6 @@ import type { Shelf } from './shelf.ts';
 export interface Location {
   code: TestCode | undefined;
   block: Block | undefined;
-}
-
-export function isInside(inner: Span, outer: Span): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
 }
 
 const isMadeUp = ({ title }: Block) => title === undefined || /[%$]/.test(title);
@@ -25,13 +21,13 @@ export function locate({ file, line = -1, titles }: Test, shelf: Shelf): Locatio
   const placed = named.find((found) => found.code === code && isAtLine(found.block));
   const madeUp = code?.blocks.find((block) => isAtLine(block) && isMadeUp(block));
   if (placed) return placed;
-  if (madeUp && named.every(({ block }) => isInside(madeUp, block))) return { code, block: madeUp };
+  if (madeUp && named.every(({ block }) => contains(block, madeUp))) return { code, block: madeUp };
   // A compiler's lines are right. A row of data is titled by its values, and placed anywhere in its method.
   const declaring = code?.blocks.find((block) => block.name && block.line <= line && line <= block.endLine);
   if (declaring) return { code, block: code!.blocks.findLast(isAtLine) ?? declaring };
 
   const inSameSuites = named.filter(({ code: { blocks }, block }) => {
-    const around = blocks.filter((outer) => outer !== block && isInside(block, outer) && !isMadeUp(outer));
+    const around = blocks.filter((outer) => outer !== block && contains(outer, block) && !isMadeUp(outer));
     return around.every(({ title }) => titles.slice(0, -1).includes(title!));
   });
   const [only, ...others] = named.length > 1 ? inSameSuites : named;

@@ -1,5 +1,5 @@
 import type { Node } from 'oxc-parser';
-import type { Source, Span } from '../../../model/mutant.ts';
+import { contains, type Source, type Span } from '../../../model/mutant.ts';
 import { parseScripts, Unreadable } from '../parse.ts';
 import { walk, type Path, type Tree } from '../paths.ts';
 import { dottedName, isFunction, keyName, type AnyFunction } from '../syntax.ts';
@@ -11,8 +11,6 @@ function nameOf({ node, parent: { node: holder } }: Path): string | undefined {
   if ('key' in holder && 'computed' in holder) return keyName(holder);
   return (node as { id?: { name?: string } | null }).id?.name;
 }
-
-const holds = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 
 /** The parts of a parameter or type that could give away a value, each with what is shown in its place. */
 function concealed(node: Node): (Span & { shown: string })[] {
@@ -35,7 +33,7 @@ function headOf(found: AnyFunction, name: string, tree: Tree): string {
     if (!part) return '';
     let [text, next] = ['', part.start];
     for (const cut of cuts) {
-      if (cut.start >= next && holds(part, cut))
+      if (cut.start >= next && contains(part, cut))
         [text, next] = [text + tree.text.slice(next, cut.start) + cut.shown, cut.end];
     }
     return text + tree.text.slice(next, part.end);
@@ -59,7 +57,7 @@ export function signatureOf(source: Source, name: string): string | undefined {
       const named = (wanted: string) => tree.paths.filter((path) => nameOf(path) === wanted).map(({ node }) => node);
       const found = named(own!)
         .filter(isFunction)
-        .find((node) => !owner || named(owner).some((outer) => holds(outer, node)));
+        .find((node) => !owner || named(owner).some((outer) => contains(outer, node)));
       if (found) return headOf(found, name, tree);
     }
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { Outlet } from '../../../model/cause.ts';
 import type { Clues } from '../../../model/language.ts';
-import type { Mutant, Source, Span } from '../../../model/mutant.ts';
+import { contains, type Mutant, type Source, type Span } from '../../../model/mutant.ts';
 import { parseScripts } from '../parse.ts';
 import { walk, type Path, type Tree } from '../paths.ts';
 import { bare, boundNames, firstFrom, isFunction } from '../syntax.ts';
@@ -18,7 +18,6 @@ const SURE_TO_CHANGE = new Set([
 /** Nodes whose value changes whenever that of a part does. */
 const PASSES_ON = /^(?:Property|(?:Object|Array|Parenthesized|Chain|Await|TS\w+)Expression|TemplateLiteral)$/;
 
-const contains = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 const spanKey = ({ start, end }: Span) => `${start} ${end}`;
 
 function passesOn({ key, parent }: Path): boolean {
