@@ -1,6 +1,8 @@
 import type { ArrowFunctionExpression, Function as FunctionNode, Node } from 'oxc-parser';
 import type { Span } from '../../model/mutant.ts';
 
+export { boundNames } from '../../probe/bound-names.ts';
+
 export type NodeOf<Type extends Node['type']> = Node & { type: Type };
 export type AnyFunction = FunctionNode | ArrowFunctionExpression;
 
@@ -56,27 +58,6 @@ export function keyName(member: { key: Node; computed: boolean }): string | unde
   if (key.type === 'Literal') return String(key.value);
   if (key.type === 'PrivateIdentifier') return `#${key.name}`;
   return key.type === 'Identifier' && !member.computed ? key.name : undefined;
-}
-
-export function boundNames(pattern: Node | null): string[] {
-  switch (pattern?.type) {
-    case 'Identifier':
-      return [pattern.name];
-    case 'ObjectPattern':
-      return pattern.properties.flatMap(boundNames);
-    case 'ArrayPattern':
-      return pattern.elements.flatMap(boundNames);
-    case 'Property':
-      return boundNames(pattern.value);
-    case 'AssignmentPattern':
-      return boundNames(pattern.left);
-    case 'RestElement':
-      return boundNames(pattern.argument);
-    case 'TSParameterProperty':
-      return boundNames(pattern.parameter);
-    default:
-      return [];
-  }
 }
 
 export function isDirective(node: Node): boolean {

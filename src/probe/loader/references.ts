@@ -1,4 +1,5 @@
 import type { Node } from 'oxc-parser';
+import { boundNames } from '../bound-names.ts';
 
 export interface Reference {
   name: string;
@@ -25,36 +26,14 @@ function children(node: Node): Node[] {
     .filter((value: Maybe) => typeof value?.type === 'string');
 }
 
-/** The names that a declaration or a pattern binds. */
-export function boundNames(node: Maybe): string[] {
-  switch (node?.type) {
-    case 'Identifier':
-      return [node.name];
-    case 'ObjectPattern':
-      return node.properties.flatMap(boundNames);
-    case 'Property':
-      return boundNames(node.value);
-    case 'ArrayPattern':
-      return node.elements.flatMap(boundNames);
-    case 'AssignmentPattern':
-      return boundNames(node.left);
-    case 'RestElement':
-      return boundNames(node.argument);
-    case 'VariableDeclaration':
-      return node.declarations.flatMap(({ id }) => boundNames(id));
-    case 'FunctionDeclaration':
-    case 'ClassDeclaration':
-      return boundNames(node.id);
-    default:
-      return [];
-  }
+/** The names that a statement declares. */
+export function declaredBy(node: Maybe): string[] {
+  if (node?.type === 'VariableDeclaration') return node.declarations.flatMap(({ id }) => boundNames(id));
+  return node?.type === 'FunctionDeclaration' || node?.type === 'ClassDeclaration' ? boundNames(node.id) : [];
 }
 
-const declaredBy = (statements: Maybe[]) =>
-  statements.flatMap((statement) => (statement?.type.endsWith('Declaration') ? boundNames(statement) : []));
-
 function hoistedNames(node: Node): string[] {
-  if (node.type === 'VariableDeclaration') return node.kind === 'var' ? boundNames(node) : [];
+  if (node.type === 'VariableDeclaration') return node.kind === 'var' ? declaredBy(node) : [];
   return /Statement$|^(SwitchCase|CatchClause)$/.test(node.type) ? children(node).flatMap(hoistedNames) : [];
 }
 
@@ -68,16 +47,16 @@ function scopeOf(node: Node): string[] {
     case 'ClassExpression':
       return boundNames(node.id);
     case 'BlockStatement':
-      return declaredBy(node.body);
+      return node.body.flatMap(declaredBy);
     case 'StaticBlock':
-      return [...declaredBy(node.body), ...node.body.flatMap(hoistedNames)];
+      return [...node.body.flatMap(declaredBy), ...node.body.flatMap(hoistedNames)];
     case 'SwitchStatement':
-      return declaredBy(node.cases.flatMap(({ consequent }) => consequent));
+      return node.cases.flatMap(({ consequent }) => consequent.flatMap(declaredBy));
     case 'ForStatement':
-      return declaredBy([node.init]);
+      return declaredBy(node.init);
     case 'ForInStatement':
     case 'ForOfStatement':
-      return declaredBy([node.left]);
+      return declaredBy(node.left);
     case 'CatchClause':
       return boundNames(node.param);
     default:

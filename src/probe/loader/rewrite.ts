@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { ExportDefaultDeclaration, ImportAttribute, ModuleExportName, Program } from 'oxc-parser';
-import { boundNames, findUses } from './references.ts';
+import { declaredBy, findUses } from './references.ts';
 
 export interface Request {
   specifier: string;
@@ -87,7 +87,7 @@ export function rewriteModule(file: string, source: string): RewrittenModule {
   };
 
   function exportDefault({ start, end, declaration }: ExportDefaultDeclaration): void {
-    const [declared] = declaration.type.endsWith('Declaration') ? boundNames(declaration) : [];
+    const [declared] = declaredBy(declaration);
     locals.set('default', declared ?? DEFAULT);
     if (declared) return replace(start, declaration.start, ';');
     if (declaration.type === 'FunctionDeclaration') {
@@ -119,7 +119,7 @@ export function rewriteModule(file: string, source: string): RewrittenModule {
       replace(node.start, node.end, ';');
     } else if (node.type === 'ExportNamedDeclaration') {
       const from = node.source && request(node.source.value, node.attributes);
-      for (const name of boundNames(node.declaration)) locals.set(name, name);
+      for (const name of declaredBy(node.declaration)) locals.set(name, name);
       for (const { local, exported } of node.specifiers) {
         if (from === null) locals.set(nameOf(exported), nameOf(local));
         else forwards.set(nameOf(exported), { request: from, name: nameOf(local) });
