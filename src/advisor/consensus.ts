@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Advisor } from './advisor.ts';
 
 /** Above this many nats, a judgement is unsure. Four of five alike give 0.50, and three of five at least 0.67. */
-export const MOST_ENTROPY = 0.6;
+const MOST_ENTROPY = 0.6;
 
 /** What an answer says. Two with one label mean the same, unless their texts fail to entail each other. */
 export interface Meaning {

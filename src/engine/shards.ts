@@ -1,3 +1,4 @@
+import { distinct } from './groups.ts';
 import type { Mutant } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
 import { isRed, type Judged, type RunResult, type Test } from '../model/result.ts';
@@ -46,10 +47,6 @@ function worseOf(one: Test, other: Test): Test {
   const red = [one, other].find(isRed);
   if (red) return { ...red, state: 'flaky' };
   return one.state === 'passing' ? one : other;
-}
-
-function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
 /** The result of one whole run. `rankOf` gives a mutant's place in that run. */

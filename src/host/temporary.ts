@@ -47,7 +47,7 @@ export class Temporary {
   }
 }
 
-export function isOutOfRoom(error: unknown): boolean {
+function isOutOfRoom(error: unknown): boolean {
   const { code, errno = 0 } = Object(error) as NodeJS.ErrnoException;
   // Node has no name for a quota that is used up.
   return code === 'ENOSPC' || -errno === os.constants.errno.EDQUOT;

@@ -29,7 +29,7 @@ function cpuMilliseconds(): number {
   return (user + system) / 1000;
 }
 
-export function kindOf(value: unknown): number {
+function kindOf(value: unknown): number {
   if (value === null || value === undefined) return ValueKind.nullish;
   const type = typeof value;
   if (type === 'boolean' || type === 'number' || type === 'string' || type === 'bigint') return ValueKind[type];

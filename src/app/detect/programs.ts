@@ -43,7 +43,7 @@ const NATIVE_RUNNERS = new Map<string, RunnerName>([
   ['mocha', 'mocha'],
   ['_mocha', 'mocha'],
 ]);
-export const FOREIGN_RUNNERS = words('ava tap tape uvu jasmine karma qunit lab borp ts-mocha cypress wtr cucumber-js');
+const FOREIGN_RUNNERS = words('ava tap tape uvu jasmine karma qunit lab borp ts-mocha cypress wtr cucumber-js');
 const RUNNERS_BY_SUBCOMMAND = words('bun deno playwright ng react-scripts craco');
 const BUILDERS = words(
   'tsc tsgo tsup tsdown tshy rollup rolldown esbuild babel swc unbuild webpack microbundle bunchee',

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { distinct } from '../../engine/groups.ts';
 import { isInside, relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
@@ -65,10 +66,6 @@ export async function planTests(place: Place, settings: TestSettings): Promise<T
     build: chosenBuild ?? (distinct(builds).join(' && ') || undefined),
     notices: [...notices, ...plans.flatMap((plan) => plan.notices)],
   };
-}
-
-function distinct<Item>(items: Item[]): Item[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
 const has = ({ steps }: Script, ...kinds: Step['kind'][]) => steps.some(({ kind }) => kinds.includes(kind));

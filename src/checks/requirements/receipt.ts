@@ -4,7 +4,7 @@ import type { Judgement } from './judgement.ts';
 import type { Requirement } from './ledger.ts';
 import type { Verified } from './verification.ts';
 
-export const RECEIPT_FORMAT = 1;
+const RECEIPT_FORMAT = 1;
 
 export interface Receipt extends Omit<Judgement, 'message'> {
   format: typeof RECEIPT_FORMAT;

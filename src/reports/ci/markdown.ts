@@ -7,7 +7,7 @@ const LONGEST_LINE = 1000;
 const MOST_DETAILS = 30;
 
 /** A user's text that makes no markup, link, mention, emoji or formula. It must not start a line. */
-export function plainText(text: string): string {
+function plainText(text: string): string {
   return clip(harmless(text), LONGEST_LINE)
     .replace(/[\\`*_[\]<>&|~$#]|:(?=\/)|(?<=www)\./gi, String.raw`\$&`)
     .replace(/@|#(?=\d)|:(?=[\w\\+-]+:)/g, '$&&#8288;');

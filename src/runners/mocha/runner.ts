@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { distFile } from '../../host/install.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Runner, SessionOptions } from '../../model/runner.ts';
 import type { NodeSetup } from '../../probe/loader/preloads.ts';
@@ -10,7 +11,7 @@ import type { MochaPlan } from './host.ts';
 
 async function readPlan(invocation: Invocation, options: SessionOptions): Promise<MochaPlan> {
   const { start } = nodeCommand(invocation, options, readFlags(invocation.nodeArgs).flags);
-  const host = forkNode({ ...start(options.lane), entry: join(import.meta.dirname, 'host.js') });
+  const host = forkNode({ ...start(options.lane), entry: distFile('runners/mocha/host.js') });
   try {
     return await host.ask<MochaPlan>('plan', invocation.args);
   } catch (error) {
@@ -32,7 +33,7 @@ export function mocha(invocation: Invocation): Runner {
       const notes = join(options.lane.cache, `mocha-${randomUUID()}.json`);
       const setup: Omit<MochaSetup, keyof NodeSetup> = { args: invocation.args, parallel, notes };
       return command.session(
-        join(import.meta.dirname, 'worker.js'),
+        distFile('runners/mocha/worker.js'),
         parallel ? files.map((file) => [file]) : [files],
         setup,
       );

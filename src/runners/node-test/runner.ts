@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { distFile } from '../../host/install.ts';
 import { relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Lane, Runner, Session } from '../../model/runner.ts';
@@ -20,7 +21,7 @@ function withGlobalSetup(session: Session, file: string, command: NodeCommand, l
     supportFiles: [...session.supportFiles, relativePath(lane.root, resolve(start.cwd, file))],
     hasGlobalSetup: true,
     async prepare() {
-      host = forkNode({ ...start, entry: join(import.meta.dirname, 'global-setup.js') });
+      host = forkNode({ ...start, entry: distFile('runners/node-test/global-setup.js') });
       try {
         Object.assign(command.env, await host.ask('setUp', file));
       } catch (error) {
@@ -54,7 +55,7 @@ export function nodeTest(invocation: Invocation): Runner {
       if (isolated) command.env.NODE_TEST_CONTEXT = 'child-v8';
       const setup: Omit<NodeTestSetup, keyof NodeSetup> = { forceExit: flag(/^--test-force-exit$/) !== undefined };
       const units = isolated || files.length === 0 ? files.map((file) => [file]) : [files];
-      const session = command.session(join(import.meta.dirname, 'worker.js'), units, setup);
+      const session = command.session(distFile('runners/node-test/worker.js'), units, setup);
       const globalSetup = flag(/^--test-global-setup$/)?.value;
       return globalSetup ? withGlobalSetup(session, globalSetup, command, options.lane) : session;
     },

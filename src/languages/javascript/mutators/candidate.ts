@@ -41,7 +41,7 @@ export const OWN_FAMILIES = [
   'WrongReturn',
 ] as const;
 
-export const PROBING_FAMILIES = ['DroppedCopy', 'NearAnswer', 'NearArgument'] as const;
+const PROBING_FAMILIES = ['DroppedCopy', 'NearAnswer', 'NearArgument'] as const;
 
 export type Family = (typeof STRYKER_FAMILIES | typeof OWN_FAMILIES | typeof PROBING_FAMILIES)[number];
 

@@ -9,7 +9,7 @@ import { replaced, type Candidate } from './candidate.ts';
 import { changedPatterns } from '../../common/regex.ts';
 
 /** StrykerJS's fillers, so that reports of the two tools can be compared line by line. */
-export const FILLER = { text: 'Stryker was here!', element: '"Stryker was here"' };
+const FILLER = { text: 'Stryker was here!', element: '"Stryker was here"' };
 
 /** A literal that names something, where no other expression may stand. */
 function isName({ key, parent: { node: parent } }: Path): boolean {

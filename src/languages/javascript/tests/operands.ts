@@ -24,7 +24,7 @@ const WILDCARD = /^(?:expect|sinon\.match|match)\./;
 const CONSTANT = /^(?:undefined|NaN|Infinity|Number\.[A-Z_]+|Object|Array|String|Number|Boolean|Function|Date)$/;
 const QUESTION = /^(?:[<>]=?|[!=]==?|in|instanceof)$/;
 
-export function isConstant(expression: Node): boolean {
+function isConstant(expression: Node): boolean {
   const node = bare(expression);
   if (node.type === 'Literal') return true;
   if (node.type === 'TemplateLiteral') return node.expressions.every(isConstant);
