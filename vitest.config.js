@@ -1,10 +1,16 @@
+import fs from 'node:fs';
+import os from 'node:os';
 import { defineConfig } from 'vitest/config';
+
+// redcheck reports real paths, and the usual name is a link on macOS and may be a short form on Windows.
+const temporary = fs.realpathSync.native(os.tmpdir());
 
 export default defineConfig({
   // Most tests start real runners on little projects, so a loaded machine needs room.
   test: {
     include: ['test/**/*.test.js'],
     exclude: ['test/fixtures/**', 'test/toolchains/**'],
+    env: { TMPDIR: temporary, TEMP: temporary, TMP: temporary },
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -175,7 +175,7 @@ describe('the project', () => {
 
   test('never has the home folder for its root, even one kept in git', () => {
     const home = littleProject(files);
-    vi.stubEnv('HOME', home);
+    for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);
     onTestFinished(vi.unstubAllEnvs);
     expect(locate(path.join(home, 'web')).root).toBe(path.join(home, 'web'));
     expect(() => locate(home)).toThrow('too large a place');

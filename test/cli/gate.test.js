@@ -24,7 +24,7 @@ test('the commit gate runs build, lint, tests, coverage and audit, and leaves th
 });
 
 test('a gate runs the cheapest step first, stops at the first failure and shows its output', async () => {
-  const steps = ['audit', 'tests', { command: 'echo too untidy; exit 4' }];
+  const steps = ['audit', 'tests', { command: 'echo too untidy&& exit 4' }];
   const { code, stdout } = await redcheck(
     ageRepository({ 'redcheck.config.json': { gates: { quick: steps } } }),
     'gate',

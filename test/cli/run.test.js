@@ -99,7 +99,8 @@ test('explain finds a kill that has moved to another test file', async () => {
   expect((await explain(id, { cwd: folder })).replayed.killedBy.file).toBe('test/new.test.js');
 });
 
-test.each([
+// On Windows, one process cannot send another a signal that it could catch.
+test.skipIf(process.platform === 'win32').each([
   ['SIGINT', 130],
   ['SIGTERM', 143],
   ['SIGHUP', 129],

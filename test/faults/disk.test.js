@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { littleProject } from '../app/little-project.js';
@@ -61,7 +60,7 @@ describe.skipIf(!works(withDisk('1m', import.meta.dirname, 'true')))('a full dis
   });
 });
 
-test.skipIf(!fs.existsSync('/dev/full'))('an answer that cannot be printed is no pass', async () => {
+test.skipIf(process.platform !== 'linux')('an answer that cannot be printed is no pass', async () => {
   const wrapper = ['sh', '-c', 'exec "$@" >/dev/full', 'sh'];
   const { code, stderr } = await start(ageProject(), ['init'], {}, wrapper).finished;
   expect([code, stderr]).toEqual([3, expect.stringMatching(/^redcheck: Could not print.*disk is full\.\n[^\n]*\n$/)]);

@@ -4,7 +4,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFiles } from '../app/little-project.js';
-import { CLI, start } from '../cli/redcheck.js';
+import { CLI, start, temporaryIn } from '../cli/redcheck.js';
 import { ageRepository, IGNORED_CHANGE, SLOW_TEST, UNGUARDED_CHANGE } from '../cli/repository.js';
 
 async function connect(cwd, env) {
@@ -60,7 +60,7 @@ test('a long call reports progress, and cancelling it removes its scratch copies
   const temporary = path.join(folder, '../temporary');
   fs.mkdirSync(temporary);
   const scratches = () => fs.readdirSync(temporary).filter((name) => name.startsWith('redcheck-'));
-  const client = await connect(folder, { TMPDIR: temporary });
+  const client = await connect(folder, temporaryIn(temporary));
   const cancel = new AbortController();
   const onprogress = () => scratches().length > 0 && cancel.abort();
   await expect(client.callTool({ name: 'run', arguments: {} }, { signal: cancel.signal, onprogress })).rejects.toThrow(
