@@ -4,6 +4,7 @@ package redcheck
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
 	"strings"
 	"sync"
@@ -165,6 +166,10 @@ func End[Outcome ~bool](sighting *Sighting, wanted bool, outcome Outcome) Outcom
 
 // Near is what a function returns instead of its answer.
 func Near[Value any](value Value) Value {
+	if place, isError := any(&value).(*error); isError && *place != nil {
+		*place = errors.New((*place).Error() + "x")
+		return value
+	}
 	return nearMiss(value, 1, false)
 }
 

@@ -22,7 +22,10 @@ export function unrunAssertions(dossier: Dossier, everRun: ReadonlySet<Assertion
   const dropped = meant.find(({ later }) => later === 'dropped');
   // Where the assertions are counted, one that does not run is a tripwire: the test would fail if it did.
   const isCounted = dossier.proof && dossier.ran.some(({ counts }) => counts);
-  const unreached = isCounted ? undefined : meant.find((assertion) => !everRun.has(assertion));
+  // A check for an error on a path that a proven test does not take guards nothing that it is about.
+  const isMissed = (assertion: Assertion) =>
+    !everRun.has(assertion) && !(dossier.proof && assertion.form === 'no-throw');
+  const unreached = isCounted ? undefined : meant.find(isMissed);
   const kind = 'unrun-assertion';
   if (unreached) {
     const message = `The assertion on line ${unreached.line} is not reached before the test ends.`;

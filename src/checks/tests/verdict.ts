@@ -14,12 +14,13 @@ const placeOf = (assertion: Assertion | undefined) =>
   assertion && { file: assertion.file, line: assertion.line, text: assertion.text };
 
 /** Why a test cannot be examined at all, if that is so. */
-export function obstacleTo({ known: { test, record }, suite, ran }: Dossier): string | undefined {
+export function obstacleTo({ known: { test, record }, suite, ran, code }: Dossier): string | undefined {
   if (test.state === 'skipped') return 'It is skipped.';
   if (test.state === 'failing') return `It fails with no mutant on: ${test.message}`;
   if (test.state === 'flaky') return `It is flaky: ${test.message}`;
   if (suite.broken !== undefined) return `Its file fails with no mutant on: ${suite.broken}`;
   if (suite.depth === 'none' || suite.sensitive.has(record.position)) return 'It does not run on instrumented code.';
+  if (code?.typed && !record.trace) return 'Its assertions cannot be told from those of other tests.';
   if (ran.length > 0 && ran.every(({ operands }) => operands.some(({ timed }) => timed)))
     return 'It only measures time.';
   return undefined;

@@ -1,10 +1,10 @@
 import { RUNTIME_IMPORT } from '../../host/go-runtime.ts';
 import { applyEdits, wrap } from '../common/edits.ts';
-import { field, parts, textOf } from '../common/nodes.ts';
+import { closest, field, parts, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import { lineAt } from '../common/text.ts';
 import { parse } from './parse.ts';
-import { isFunction } from './syntax.ts';
+import { calleeOf, isFunction } from './syntax.ts';
 
 /** The call by which a function tells the runtime that its goroutine belongs to a test. */
 function entrance(node: Node, tree: Tree, place: () => string): string | undefined {
@@ -15,6 +15,20 @@ function entrance(node: Node, tree: Tree, place: () => string): string | undefin
   if (node.type === 'function_declaration' && name.startsWith('Example') && parameters.length === 0) {
     return `defer __rcTest.Example("${name}",${place()})();`;
   }
+  const suite = textOf(
+    tree,
+    field(
+      parts(
+        field(
+          closest(node.parent, ({ type }) => type === 'method_declaration'),
+          'receiver',
+        ),
+      )[0],
+      'name',
+    ),
+  );
+  if (suite && parameters.length === 0 && calleeOf(tree, node.parent!.parent) === `${suite}.Run`)
+    return `__rcTest.Enter(${suite},${place()});`;
   // A method may be a test of a suite, which holds its `*testing.T`.
   const isTest = t !== undefined || name.startsWith('Test');
   return isTest && given && given !== '_' ? `__rcTest.Enter(${given},${place()});` : undefined;

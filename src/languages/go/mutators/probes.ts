@@ -6,14 +6,14 @@ import { callOf, isLiteral, WITNESS } from '../tests/syntax.ts';
 import type { Change, File, Mutator } from './proposal.ts';
 
 /** The witness leaves these as they are, or the usual mutants already flip them. */
-const WITHOUT_NEAR_MISS = /^(?:error$|bool$|\*|func\b|chan\b|<-)/;
+const WITHOUT_NEAR_MISS = /^(?:bool$|\*|func\b|chan\b|<-)/;
 
 function nearAnswers(statement: Node, { tree, text }: File): Change[] {
   const values = parts(parts(statement)[0]);
   const types = resultTypes(closest(statement, isFunction)).map(text);
   return (values.length === types.length ? values : []).flatMap((node, index): Change[] => {
     const type = types[index]!;
-    if (WITHOUT_NEAR_MISS.test(type) || type.includes('\n')) return [];
+    if (WITHOUT_NEAR_MISS.test(type) || (type === 'error' && node.type === 'nil') || type.includes('\n')) return [];
     const description = `\`${symbolOf(tree, node)}\` can return a near miss`;
     return [{ node, family: 'NearAnswer', description, replacement: `${WITNESS}.Near[${type}](${text(node)})` }];
   });

@@ -11,6 +11,7 @@ import { testifyClaim } from './testify.ts';
 
 const REPORTS = /^(?:Errorf?|Fatalf?|Fail|FailNow)$/;
 const ERROR = /^(?:\w*[eE]rr(?:or)?\d*|err[A-Z]\w*|e)$/;
+const PANIC = /^recover$|[pP]anic\w|\wPanic/;
 const VERIFIES_MOCK = /^Assert(?:Expectations\w*|(?:Not)?Called|NumberOfCalls)$/;
 const MAY_ASSERT = /^(?:Assert|Check|Expect|Verify|Require|Equal|Deep|Is|No|Nil|True|False|OK|Ok|To|Should|Match)/;
 const OUTPUT = /^\s*(?:unordered )?output:/i;
@@ -96,7 +97,7 @@ function aboutError(values: Node[], isAbsent: boolean, origins: Origins): Partia
   const [subject, other] = values.map(bare).filter(({ type }) => type !== 'nil');
   if (!subject || other) return undefined;
   const write = origins.latestWrite(subject);
-  const isPanic = origins.text(write?.values[0] ?? subject) === 'recover()';
+  const isPanic = [...origins.originOf(subject).names].some((name) => PANIC.test(name));
   if (!isPanic && !ERROR.test(origins.text(subject))) return undefined;
   if (!isAbsent) return { form: 'exact', values: [subject] };
   return { form: 'no-throw', values: [subject], refusal: write?.share === 'whole' || write?.received };
