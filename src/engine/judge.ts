@@ -36,6 +36,7 @@ export async function judge(mutant: Mutant, court: Court, retried: boolean): Pro
     const hearing = { ...court, mutant, suite };
     if (retried && suite.suspect) await court.station.retire(suite);
     const result = (await byShortcut(hearing)) ?? (await inFull(hearing));
+    if (!result) continue;
     if (wasSlow(suite, result)) {
       suite.slowUnder.add(mutant.id);
       continue;
@@ -73,8 +74,8 @@ function isSealed(suite: Suite, result: Result): boolean {
   return result.effects.length === 0 && !suite.suspect && result.failures[0]?.kind !== 'timeout';
 }
 
-/** The whole suite, in order, up to its first failure. */
-async function inFull(hearing: Case): Promise<Result> {
+/** The whole suite, in order, up to its first failure. Nothing if the suite has meanwhile been set aside. */
+async function inFull(hearing: Case): Promise<Result | undefined> {
   const { mutant, suite, station } = hearing;
   const result = await trial(hearing);
   if (isDoubtful(result)) return decidedAfresh(hearing, result);
@@ -107,9 +108,9 @@ async function inFull(hearing: Case): Promise<Result> {
 }
 
 /** Leaves the decision to new processes, with no other worker in the way. A failure must come twice. */
-async function decidedAfresh(hearing: Case, first: Result): Promise<Result> {
+async function decidedAfresh(hearing: Case, first: Result): Promise<Result | undefined> {
   const { suite, controls } = hearing;
-  if (!hasEvidence(suite)) return { ...first, end: 'finished', failures: [], worker: {} };
+  if (!hasEvidence(suite)) return undefined;
   const second = await trial(hearing, undefined, FRESH);
   // A worker also dies when it cannot start at all.
   if (second.end === 'died') await controls.vet(suite);
