@@ -1,0 +1,35 @@
+import type { Notice } from '../model/result.ts';
+import { fewOf } from './groups.ts';
+import { Lab } from './lab.ts';
+import { hasEvidence } from './patches.ts';
+import type { Prepared } from './preparation.ts';
+import type { Suite } from './suite.ts';
+
+export function noticesOf(lab: Lab, { suites, sessions, files: mutated }: Prepared): Notice[] {
+  const notices: Notice[] = [];
+  const usable = suites.filter(hasEvidence);
+  const name = (chosen: Suite[], what: string) => {
+    const files = chosen.map(({ unit }) => lab.inProject(unit.files[0]!));
+    if (files.length > 0) notices.push({ message: `${what}: ${fewOf(files)}` });
+  };
+  name(
+    usable.filter(({ depth }) => depth === 'restart'),
+    'Slower, since these tests need a new process for each mutant',
+  );
+  name(
+    usable.filter(({ needsPatchesOf, runner }) => needsPatchesOf && !sessions[runner]!.patchesOnly),
+    'Slower, since these tests look at the text of the sources and need real patches',
+  );
+  const loadsAny = ({ reach, needsPatchesOf, inputs }: Suite) =>
+    reach.size > 0 ||
+    needsPatchesOf ||
+    (inputs !== 'all' && mutated.some(({ target }) => inputs.has(lab.inCopy(target.file))));
+  if (usable.length > 0 && mutated.length > 0 && !usable.some(loadsAny)) {
+    notices.push({
+      message: 'The tests never loaded the mutated sources.',
+      remedy:
+        'If they import built output, give the command that builds it with --build. Otherwise name the files that they test.',
+    });
+  }
+  return notices;
+}
