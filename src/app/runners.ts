@@ -1,7 +1,7 @@
 import type { Invocation, Runner } from '../model/runner.ts';
 import { command } from '../runners/command/runner.ts';
 
-export type RunnerName = 'vitest' | 'jest' | 'mocha' | 'node-test' | 'go-test';
+export type RunnerName = 'vitest' | 'jest' | 'mocha' | 'node-test' | 'go-test' | 'dotnet-test';
 
 /** Each adapter is loaded only for a project that uses it. */
 export const NATIVE_RUNNERS: Record<RunnerName, (invocation: Invocation) => Promise<Runner>> = {
@@ -16,4 +16,6 @@ export const NATIVE_RUNNERS: Record<RunnerName, (invocation: Invocation) => Prom
     ]);
     return goTest(invocation, markTests);
   },
+  'dotnet-test': async (invocation) =>
+    (await import('../runners/dotnet-test/runner.ts')).dotnetTest(invocation, command),
 };

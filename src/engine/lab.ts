@@ -118,9 +118,13 @@ export class Lab {
     );
   }
 
-  async open(runner: number, lane: Lane, instrumented: boolean): Promise<Session> {
+  async open(runner: number, lane: Lane, instrumented: boolean, patched?: string): Promise<Session> {
     this.signal.throwIfAborted();
-    const session = await this.project.runners[runner]!.open({ lane, instrumented });
+    const session = await this.project.runners[runner]!.open({
+      lane,
+      instrumented,
+      patched: patched && this.inCopy(patched),
+    });
     this.#sessions.set(session, lane);
     return session;
   }

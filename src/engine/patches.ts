@@ -48,7 +48,7 @@ export class PatchBench {
       Object.assign(new Unready(reason), { verdict: { status, reason } });
     const inTime = <Value>(step: () => Promise<Value>) => lab.within(change ? lab.startLimit : Infinity, copy, step);
     const open = async (runner: number) => {
-      sessions.set(runner, await lab.open(runner, copy, traced.length > 0));
+      sessions.set(runner, await lab.open(runner, copy, traced.length > 0, change?.file));
       written.push(...traced.map(({ file, text }) => lab.write(copy, file, text)));
       if (traced.length > 0) await sessions.get(runner)!.compile?.();
       await sessions.get(runner)!.prepare?.();

@@ -39,6 +39,8 @@ export interface SessionOptions {
   lane: Lane;
   /** The lane will hold instrumented code, so type checks must be off. Otherwise they run as the project has them. */
   instrumented: boolean;
+  /** The one file of the lane that is not as the user has it, relative to the root of the copy. */
+  patched?: string | undefined;
 }
 
 /** How a test command checks TypeScript's types. Paths are absolute. */

@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { listFiles } from '../sources/listing.ts';
+import { dotnetToolchain } from './dotnet.ts';
 import { goToolchain } from './go.ts';
 import type { Place } from './place.ts';
 import type { Toolchain } from './toolchain.ts';
 
-export const TOOLCHAINS: Toolchain[] = [goToolchain];
+export const TOOLCHAINS: Toolchain[] = [goToolchain, dotnetToolchain];
 
 /** A manifest in one of these belongs to something that the project shows or tests with, not to the project. */
 const ASIDE =

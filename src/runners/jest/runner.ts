@@ -25,7 +25,7 @@ export function jest(invocation: Invocation, fallback: Fallback): Runner {
       const { major, program } = installed('Jest', () => findJest(path.join(options.lane.root, folder)));
       if (major >= OLDEST_MAJOR) return open(invocation, options);
       const own = args.filter((arg) => !/^--(coverage|collectCoverage|watch|watchAll)(=|$)/.test(arg));
-      const line = { title: 'Jest', nodeArgs: [...nodeArgs, program, ...own, '--coverage=false'], env };
+      const line = { title: 'Jest', args: [...nodeArgs, program, ...own, '--coverage=false'], env };
       return asCommand(fallback, line, folder, `it is older than version ${OLDEST_MAJOR}`, options);
     },
   };

@@ -31,7 +31,7 @@ async function open(
   const unsupported = async (reason: string, testFiles: string[] = []): Promise<Session> => {
     const quick = ['--run', '--coverage.enabled=false'];
     const own = args.filter((arg) => !/^--(run|coverage(\.enabled)?)(=|$)/.test(arg));
-    const line = { title: 'Vitest', nodeArgs: [...nodeArgs, path.join(home, 'vitest.mjs'), ...own, ...quick], env };
+    const line = { title: 'Vitest', args: [...nodeArgs, path.join(home, 'vitest.mjs'), ...own, ...quick], env };
     return { ...(await asCommand(fallback, line, folder, reason, options)), supportFiles: testFiles };
   };
   if (major < OLDEST_MAJOR) return unsupported(`it is older than version ${OLDEST_MAJOR}`);

@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { globSync } from 'tinyglobby';
+import { ancestry, isInside, relativePath } from '../../host/paths.ts';
+import { closureOf, projectsNamedIn } from '../../runners/dotnet-test/solutions.ts';
+import { readSettingsText } from '../files.ts';
+import { quote } from './shell.ts';
+import type { Toolchain } from './toolchain.ts';
+
+const SOLUTION = /\.slnx?$/i;
+const PROJECT = /\.csproj$/i;
+const TEST_FRAMEWORK = /(Include|Sdk)\s*=\s*["'](xunit|nunit|mstest|Microsoft\.NET\.Test\.Sdk)|<IsTestProject>\s*true/i;
+/** Without a solution, a library's tests are looked for this many folders above it, as from `src/Shop`. */
+const REACH = 2;
+
+function filesIn(folder: string, name: RegExp): string[] {
+  return fs.readdirSync(folder).flatMap((file) => (name.test(file) ? path.join(folder, file) : []));
+}
+
+const namesFramework = (file: string) => TEST_FRAMEWORK.test(readSettingsText(file) ?? '');
+
+/** Only MSBuild can be sure, since a project may import its packages from anywhere. */
+function mayBeTests(project: string, root: string): boolean {
+  const above = ancestry(path.dirname(project)).filter((folder) => isInside(root, folder));
+  const imported = above.flatMap((folder) => filesIn(folder, /\.(props|targets)$/i));
+  return /(test|spec)s?\.csproj$/i.test(project) || [project, ...imported].some(namesFramework);
+}
+
+/** The folder of the solution that holds a project, or else the nearest that holds it with its tests and what they use. */
+function projectOf(folders: string[]): string | undefined {
+  const [nearest] = folders as [string];
+  const own = filesIn(nearest, PROJECT);
+  const isOwn = (project: string) => own.includes(project);
+  const holdsIt = (solution: string) => own.length === 0 || projectsNamedIn(solution).some(isOwn);
+  const solutions = folders.flatMap((folder) => filesIn(folder, SOLUTION)).filter(holdsIt);
+  const users = () => {
+    const cwd = folders.slice(0, REACH + 1).at(-1)!;
+    const around = globSync('**/*.csproj', { cwd, absolute: true, deep: REACH + 1, ignore: ['**/node_modules'] });
+    return around.map((project) => path.resolve(project)).filter((project) => projectsNamedIn(project).some(isOwn));
+  };
+  const needed = closureOf(solutions[0] ? [solutions[0]] : own.some(namesFramework) ? own : [...own, ...users()]);
+  return folders.find((folder) => needed.every((file) => isInside(folder, file)));
+}
+
+export const dotnetToolchain: Toolchain = {
+  program: 'dotnet',
+  runner: 'dotnet-test',
+  installation: 'Install the .NET SDK 8 or later.',
+  manifest: /\.(csproj|slnx?)$/i,
+  top: /^(Directory\.(Build|Packages)\.(props|targets)|global\.json|nuget\.config)$/i,
+  projectOf,
+  language: async () => (await import('../../languages/csharp/language.ts')).csharp,
+  async commands(manifests, { cwd, folder, root }) {
+    const all = manifests.map((file) => path.join(folder, file));
+    const projects = all.filter((file) => PROJECT.test(file));
+    if (!projects.some((project) => mayBeTests(project, root))) return [];
+    const here = projects.filter((project) => isInside(path.dirname(project), cwd) && namesFramework(project));
+    const solutions = all.filter((file) => SOLUTION.test(file));
+    // One build serves them all, since two solutions may share a project.
+    const targets = [cwd === folder ? [] : here, solutions, projects].find((some) => some.length > 0)!;
+    const from = ancestry(path.dirname(targets[0]!)).find((above) => targets.every((file) => isInside(above, file)))!;
+    const words = targets.map((file) => quote(relativePath(from, file)));
+    return [{ line: `dotnet test ${words.join(' ')}`, from: relativePath(root, from) }];
+  },
+};
