@@ -114,7 +114,11 @@ export async function msbuild(
   return dotnet(lane, { ...sdk.env, ...order.env }, path.join(lane.root, order.folder), [
     'msbuild',
     runtimeFile('dotnet/tests.proj'),
-    ...['-restore', '-nologo', '-nodeReuse:false', '-terminalLogger:off', '-consoleLoggerParameters:ErrorsOnly'],
+    '-restore',
+    '-nologo',
+    '-nodeReuse:false',
+    '-terminalLogger:off',
+    '-consoleLoggerParameters:ErrorsOnly',
     `-maxCpuCount:${projects.size < WORTH_MORE_NODES ? 1 : os.availableParallelism()}`,
     ...[...properties, ...order.properties].map((property) => `-property:${property}`),
   ]);
