@@ -45,7 +45,6 @@ export function observationOf(
   return {
     ...plain,
     effects: EFFECTS.filter((effect) => noted.includes(effect)),
-    written: noted.includes('files') ? [lane.folder] : undefined,
     inputs: usesAnything ? 'all' : suite.inputs,
     readsOutside: noted.includes('network'),
     recording: isRecorded ? recordingOf(tests, loadSites, suite, lane) : undefined,

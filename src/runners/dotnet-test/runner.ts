@@ -39,7 +39,7 @@ async function open(order: Order, { lane, instrumented, patched }: SessionOption
   const hosts = new Map(tests.map((project) => [project, hostAssembly(build.sdk, build.lane, project)]));
   // They compile while the engine goes on, and a failure is met by whatever first needs them.
   for (const host of hosts.values()) host.catch(() => {});
-  const supply = instrumented ? switched(build, hosts) : asWritten(build, hosts, patched);
+  const supply = instrumented ? switched(build, hosts, lane, patched) : asWritten(build, hosts, patched);
   if (!instrumented) await Promise.all(hosts.values());
   const env = { ...(await hooksFor(build.sdk, lane)), ...order.env };
   return {
@@ -64,14 +64,18 @@ function install(host: string, project: Project): void {
 }
 
 /** Instrumented sources are compiled and woven in the session's lane, of which the workers' lanes are copies. */
-function switched(build: Build, hosts: Hosts): Supply {
-  const { lane, projects } = build;
+function switched(build: Build, hosts: Hosts, lane: Lane, patched: string | undefined): Supply {
+  const projects = lane.root === build.lane.root ? build.projects : restore(build, lane);
+  const here = (original: Project) => projects[build.projects.indexOf(original)]!;
   const digestOf = (project: Project) => digestOfPaths(lane.root, project.sources);
   const compiled = new Map(projects.map((project) => [project, digestOf(project)]));
+  let rejection: Printed | undefined;
   const woven = new Set<Project>();
   let failures = new Map<Project, Printed>();
   return {
     async compile(): Promise<Complaint[]> {
+      if (patched !== undefined) rejection = await rebuildPatched(build, lane, projects, patched);
+      if (rejection) return [];
       const changed = projects.filter(
         (project) => failures.has(project) || compiled.get(project) !== digestOf(project),
       );
@@ -80,7 +84,8 @@ function switched(build: Build, hosts: Hosts): Supply {
       return [...failures.values()].flatMap((printed) => complaintsIn(printed, lane));
     },
     async prepare() {
-      const weave = async ([project, host]: [Project, Promise<string>]) => {
+      const weave = async ([original, host]: [Project, Promise<string>]) => {
+        const project = here(original);
         install(await host, project);
         const folder = path.dirname(project.assembly);
         const own = projectsBeside(project, projects).map(({ assembly }) => path.parse(assembly).name);
@@ -95,8 +100,9 @@ function switched(build: Build, hosts: Hosts): Supply {
       };
       await Promise.all([...hosts].map(weave));
     },
-    async ready(project, own) {
-      const failure = [...failures].find(([failed]) => !failed.isTests || failed === project)?.[1];
+    async ready(original, own) {
+      const project = here(original);
+      const failure = rejection ?? [...failures].find(([failed]) => !failed.isTests || failed === project)?.[1];
       if (failure) return { complaint: summaryOf(failure, lane) };
       return { project: moved(project, lane, own), isWoven: woven.has(project) };
     },

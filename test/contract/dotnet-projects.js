@@ -1,0 +1,75 @@
+import { xSync } from 'tinyexec';
+import which from 'which';
+
+/** The major version of the SDK on the PATH, or 0. */
+export const SDK = which.sync('dotnet', { nothrow: true })
+  ? Number.parseInt(xSync('dotnet', ['--version']).stdout) || 0
+  : 0;
+
+export const SETTINGS = `<Project><PropertyGroup>
+  <TargetFramework>net${SDK}.0</TargetFramework><ImplicitUsings>enable</ImplicitUsings>
+</PropertyGroup></Project>`;
+
+/** `packages` are each `NAME@VERSION`, and `projects` each a folder beside this project's, named as its project is. */
+export function csproj({ packages = [], projects = [], properties = '', items = '' } = {}) {
+  const references = [
+    ...packages.map((name) => `<PackageReference Include="${name.replace('@', '" Version="')}" />`),
+    ...projects.map((name) => `<ProjectReference Include="..\\${name}\\${name}.csproj" />`),
+  ];
+  return `<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>${properties}</PropertyGroup>
+  <ItemGroup>${references.join('')}${items}</ItemGroup>
+</Project>`;
+}
+
+export const XUNIT = ['Microsoft.NET.Test.Sdk@18.0.1', 'xunit@2.9.3', 'xunit.runner.visualstudio@3.1.5'];
+
+const xunit = {
+  using: 'Xunit',
+  suite: '',
+  fact: '[Fact]',
+  skipped: '[Fact(Skip = "later")]',
+  rows: (...rows) => `[Theory]${rows.map((row) => `[InlineData(${row})]`).join('')}`,
+  from: (member) => `[Theory][MemberData(nameof(${member}))]`,
+  label: (text) => `[Trait("Requirement", "${text}")]`,
+  same: 'Assert.Equal(wanted, got)',
+};
+
+/** How each framework spells the same tests. Two run on VSTest, and two on Microsoft.Testing.Platform. */
+export const FRAMEWORKS = [
+  { name: 'xUnit 2', space: 'Two', ...xunit, packages: XUNIT },
+  {
+    name: 'xUnit 3',
+    space: 'Three',
+    ...xunit,
+    packages: ['xunit.v3@3.2.2'],
+    properties: '<OutputType>Exe</OutputType>',
+  },
+  {
+    name: 'NUnit',
+    space: 'Nu',
+    packages: [XUNIT[0], 'NUnit@4.4.0', 'NUnit3TestAdapter@5.2.0'],
+    using: 'NUnit.Framework',
+    suite: '',
+    fact: '[Test]',
+    skipped: '[Test, Ignore("later")]',
+    rows: (...rows) => rows.map((row) => `[TestCase(${row})]`).join(''),
+    from: (member) => `[TestCaseSource(nameof(${member}))]`,
+    label: (text) => `[Category("${text}")]`,
+    same: 'Assert.That(got, Is.EqualTo(wanted))',
+  },
+  {
+    name: 'MSTest',
+    space: 'Ms',
+    packages: ['MSTest@4.0.2'],
+    properties: '<OutputType>Exe</OutputType><EnableMSTestRunner>true</EnableMSTestRunner>',
+    using: 'Microsoft.VisualStudio.TestTools.UnitTesting',
+    suite: '[TestClass]',
+    fact: '[TestMethod]',
+    skipped: '[TestMethod, Ignore]',
+    rows: (...rows) => `[TestMethod]${rows.map((row) => `[DataRow(${row})]`).join('')}`,
+    from: (member) => `[TestMethod][DynamicData(nameof(${member}))]`,
+    label: (text) => `[TestCategory("${text}")]`,
+    same: 'Assert.AreEqual(wanted, got)',
+  },
+];
