@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { withoutFolder } from '../host/paths.ts';
 import type { Copy } from '../host/scratch.ts';
 import type { Session, Worker } from '../model/runner.ts';
 import type { Observation, Trial } from '../model/trial.ts';
@@ -90,8 +91,8 @@ export class Station {
     this.#lab.signal.throwIfAborted();
     noteInputs(suite, observation);
     // The user has never seen the copy, and two lanes must word one failure alike.
-    const inCopy = path.join(this.#copy.root, this.#lab.inCopy(''), path.sep);
-    for (const failure of observation.failures) failure.message = failure.message.replaceAll(inCopy, '');
+    const inCopy = path.resolve(this.#copy.root, this.#lab.inCopy(''));
+    for (const failure of observation.failures) failure.message = withoutFolder(failure.message, inCopy);
     if (cold) await worker.stop();
     else if (observation.spoiled) await this.#retire(key);
     if (observation.inputs === 'all') this.#lab.ranPrograms = true;

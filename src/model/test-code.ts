@@ -36,6 +36,8 @@ export interface Assertion extends Span {
   operands: Operand[];
   /** The last text that is written out in it, which may be what it says is absent. */
   literal?: string;
+  /** It waits for something to happen, and fails only by running out of time. */
+  patient?: boolean;
   /** It says exactly how many assertions are to run. */
   counts?: boolean;
   /** Where it stands, if not in plain test code. */
@@ -95,6 +97,8 @@ export interface TestReader {
   privateNames(source: Source): string[];
   /** The constant in whose declaration the mutant changes a literal, if it does. */
   constantOf(source: Source, mutant: Mutant): Constant | undefined;
+  /** Whether a source has a template, which holds logic and is not mutated. */
+  hasTemplate?(file: string): boolean;
   /** Whether code in a test file can use another test file without importing it. */
   sharesScope?(file: string, other: string): boolean;
 }

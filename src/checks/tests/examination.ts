@@ -39,6 +39,10 @@ function wasHeard({ end, traces = {} }: Result, dossier: Dossier, suite: Suite):
   return position in traces && (end === 'finished' || position !== lastStarted(traces, suite));
 }
 
+function complaintIn(result: Result, dossier: Dossier, suite: Suite): string | undefined {
+  return failureOf(result, dossier)?.message ?? (wasHeard(result, dossier, suite) ? undefined : 'It did not end.');
+}
+
 function lastStarted(traces: Record<Position, Trace>, suite: Suite): Position | undefined {
   return [...suite.tests.keys()].findLast((position) => position in traces);
 }
@@ -164,12 +168,15 @@ export class Examination {
     if (proofs.length === 0 && [...red.keys()].every((dossier) => vouched.has(dossier))) return [...red];
 
     const control = await this.run({ only });
-    const struck = [...red.keys()].filter((one) => failureOf(control, one) || !wasHeard(control, one, this.#suite));
+    const struck = [...red.keys()].filter((one) => complaintIn(control, one, this.#suite) !== undefined);
     for (const dossier of red.keys()) vouched[struck.includes(dossier) ? 'delete' : 'add'](dossier);
     for (const dossier of struck) {
+      const { mutant } = red.get(dossier)!;
       red.delete(dossier);
       if (++dossier.strikes < STRIKES) continue;
-      distrust(this.#suite, positionOf(dossier), 'flaky', failureOf(control, dossier)?.message ?? 'It did not end.');
+      const complaint = mutant ? await this.#complaintAfresh(dossier) : complaintIn(control, dossier, this.#suite);
+      if (complaint === undefined) red.set(dossier, { kind: 'crash', mutant });
+      else distrust(this.#suite, positionOf(dossier), 'flaky', complaint);
     }
     if (struck.length > 0 && !only) await this.#station.retire(this.#suite);
 
@@ -184,6 +191,16 @@ export class Examination {
       }
     }
     return [...red];
+  }
+
+  /** A change may break a package for the rest of its worker's life. That is no fault of the tests that come after. */
+  async #complaintAfresh(dossier: Dossier): Promise<string | undefined> {
+    await this.#station.retire(this.#suite);
+    for (let run = 0; run < STRIKES; run++) {
+      const complaint = complaintIn(await this.run({}), dossier, this.#suite);
+      if (complaint !== undefined) return complaint;
+    }
+    return undefined;
   }
 }
 

@@ -136,7 +136,10 @@ export function objectionIn(
   usual: Trace,
   own: (number: number) => Assertion | undefined,
 ): Objection {
-  if (failure.kind === 'timeout') return CRASH;
+  if (failure.kind === 'timeout') {
+    const assertion = own(trace.sightings.at(-1)?.assertion ?? -1);
+    return assertion?.patient && !assertion.within ? { kind: 'sharp', assertion } : CRASH;
+  }
   const objections = culprits(trace, usual).map((sighting): Objection => {
     const assertion = own(sighting.assertion);
     if (!assertion || assertion.within === 'set-up') return CRASH;

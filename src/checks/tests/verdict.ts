@@ -9,6 +9,8 @@ export interface Ruling {
   evidence: Evidence;
 }
 
+const IN_TEMPLATE = 'No change to a script alters what it asserts, and templates are not mutated.';
+
 const quote = (code: string) => `\`${code.length > 70 ? `${code.slice(0, 69)}…` : code}\``;
 const placeOf = (assertion: Assertion | undefined) =>
   assertion && { file: assertion.file, line: assertion.line, text: assertion.text };
@@ -71,7 +73,16 @@ function doubtAbout(dossier: Dossier, catalogue: Catalogue): string | undefined 
     return 'Its file reads the text of the sources, which a switched change leaves as it is.';
   if (dossier.hangs >= MOST_HANGS) return 'It hangs under one change after another. Give it a time limit.';
   if (isUnfinished(dossier)) return `The ${tried} changes that it met did not get as far as all of its assertions.`;
-  return murmur || accepted.size > 0 ? undefined : outOfReach(dossier, catalogue);
+  if (murmur || accepted.size > 0) return undefined;
+  return outOfReach(dossier, catalogue) ?? (readsTemplate(dossier, catalogue) ? IN_TEMPLATE : undefined);
+}
+
+/** Whether it runs a component whose template may hold all that its assertions are about. */
+function readsTemplate(dossier: Dossier, catalogue: Catalogue): boolean {
+  const mutants = catalogue.at(dossier.sites);
+  const files = [...mutants.map(({ file }) => file), ...(dossier.code?.imports.flat() ?? [])];
+  const reader = mutants[0] && catalogue.source(mutants[0].file).language.tests;
+  return asserts(dossier) && files.some((file) => reader?.hasTemplate?.(file));
 }
 
 function rejected({ assertion, changed }: Finding): string | undefined {

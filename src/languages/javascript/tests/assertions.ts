@@ -156,6 +156,7 @@ export function traceAssertions(tree: Tree, origins: Origins, firstNumber: numbe
       literal: operands.literal,
       within: placeOf(path),
       counts: chain.counts,
+      patient: chain.patient,
       later: waits && (inWrappers(path).parent.node.type === 'ExpressionStatement' ? 'dropped' : 'awaited'),
     });
   }

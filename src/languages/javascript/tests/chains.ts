@@ -5,7 +5,7 @@ import { bare } from '../syntax.ts';
 import type { Origins } from './origins.ts';
 
 /** An assertion as it is written, in any library. */
-export interface Chain extends Pick<Assertion, 'form' | 'counts'> {
+export interface Chain extends Pick<Assertion, 'form' | 'counts' | 'patient'> {
   /** What it is about, then what that is compared with. */
   values: Node[];
   /** It is about what the first value resolves with, or about its rejection. */
@@ -25,6 +25,8 @@ const EXACT =
 const ORDERS = /Than|^(?:above|below|least|most|within|[gl]te?|is(?:Above|Below|AtLeast|AtMost))$/;
 const THROWS = /^(?:to)?(?:[tT]hrow(?:s|Error)?|rejected)$/;
 const QUERY = /^(get|find)(?:All)?By(?:Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)$/;
+/** Such as `waitForRequest`, but not a wait for time to pass. */
+const WAITS = /^waitFor(?!Time|Ms|Milli|Second|Delay|(?:Next)?(?:Tick|Frame)|Promise|Micro)[A-Z]/;
 const COUNTS = /^(?:t\.plan|expect\.(?:assertions|hasAssertions))$/;
 const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$|^(?:power-assert|uvu\/assert)$/;
 /** Members of `expect` and `assert` that assert nothing themselves. */
@@ -83,6 +85,8 @@ export function chainAt(path: Path, origins: Origins): Chain | undefined {
   const last = links.at(-1)!;
   const query = last.args && QUERY.exec(last.name);
   if (query) return { form: 'query', values: [], waits: query[1] === 'find' ? 'outcome' : undefined };
+  if (last.args && WAITS.test(last.name) && parent.node.type === 'AwaitExpression')
+    return { form: 'query', values: [], waits: 'outcome', patient: true };
   if (last.args && COUNTS.test(links.map(({ name }) => name).join('.')))
     return { form: 'query', values: [], counts: last.args.length > 0 };
   const follower =

@@ -125,5 +125,6 @@ export function testReader(guestPath: string): TestReader {
     read: (source, firstNumber) => read(source, firstNumber, guestPath),
     privateNames: (source) => treesOf(source).flatMap(privateNamesIn),
     constantOf,
+    hasTemplate: (file) => /\.(?:vue|svelte)$/i.test(file),
   };
 }
