@@ -23,7 +23,7 @@ export class Temporary {
       // Only the native call gives the true letter case on macOS, and the long form of RUNNER~1 on Windows.
       const parent = fs.realpathSync.native(os.tmpdir());
       this.#swept = sweep(parent);
-      this.folder = fs.mkdtempSync(path.join(parent, `redcheck-${process.pid}-`));
+      this.folder = fs.mkdtempSync(path.join(parent, `redcheck-pid${process.pid}-`));
     } catch (error) {
       if (isOutOfRoom(error)) throw noRoom();
       const cause = `Could not make a scratch folder in ${os.tmpdir()}: ${(error as Error).message}`;

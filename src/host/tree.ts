@@ -14,6 +14,8 @@ const LEFT_OUT = /^\.(redcheck|stryker-tmp|oxmutate|turbo|nx|parcel-cache|venv|g
 /** Tools write their caches here, so the copy must not lead to the user's. */
 const MODULE_CACHES = /^\.(cache|vite|vitest|tmp|experimental-vitest)/;
 const GIT_LEFT_OUT = new Set(['objects', 'hooks', 'logs', 'lfs', 'modules', 'worktrees']);
+/** Without `EXCL` the new file is truncated first, and ext4 then sends each one to the disk as soon as it is closed. */
+const AS_NEW_FILE = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;
 
 /** Lists a repository. Installed packages become links, and links among its own files lead into the copy. */
 export function surveyTree(root: string): Tree {
@@ -92,7 +94,7 @@ export function layOut(entry: Entry, place: string): void {
 
 function copy(file: string, place: string): void {
   try {
-    fs.copyFileSync(file, place, fs.constants.COPYFILE_FICLONE);
+    fs.copyFileSync(file, place, AS_NEW_FILE);
   } catch (error) {
     if (ifReadable(() => (fs.closeSync(fs.openSync(file, 'r')), true))) throw error;
   }

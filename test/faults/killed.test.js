@@ -82,11 +82,12 @@ test('after kill -9 a spinning worker, its child and the copies go at once', asy
   await vi.waitFor(async () => expect([await aliveOf(idsIn(ids)), scratchIn(temporary)]).toEqual([[], []]), PATIENCE);
 });
 
-test.skipIf(ON_WINDOWS)('a run clears what a dead one left, and spares what a living one has', async () => {
+test.skipIf(ON_WINDOWS)('a run clears what a dead one left, and spares what a living one or the user has', async () => {
   const dead = spawn(process.execPath, ['-e', '']);
   await once(dead, 'exit');
-  const [left, used] = [dead.pid, process.pid].map((pid) => `redcheck-${pid}-abcdef`);
-  const temporary = littleProject({ [`${left}/000/a.js`]: '', [`${used}/000/a.js`]: '' });
+  const [left, used] = [dead.pid, process.pid].map((pid) => `redcheck-pid${pid}-abcdef`);
+  const own = `redcheck-${dead.pid}-backup`;
+  const temporary = littleProject({ [`${left}/000/a.js`]: '', [`${used}/000/a.js`]: '', [`${own}/a.js`]: '' });
   const [stray, worker] = [left, used].map((name) => {
     const env = { ...process.env, REDCHECK_PROCESS: `${name}/1` };
     const child = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 90_000)'], { env, stdio: 'ignore' });
@@ -96,7 +97,7 @@ test.skipIf(ON_WINDOWS)('a run clears what a dead one left, and spares what a li
 
   await start(ageProject(), [], temporaryIn(temporary)).finished;
 
-  expect([await aliveOf([stray, worker]), scratchIn(temporary)]).toEqual([[worker], [used]]);
+  expect([await aliveOf([stray, worker]), scratchIn(temporary)]).toEqual([[worker], [own, used]]);
 });
 
 test('the draft that a killed write left is removed by the next', async () => {
