@@ -192,10 +192,17 @@ export function claimAt(node: Node, origins: Origins): Claim | undefined {
   return claim && { ...claim, within: placeOf(node, origins) };
 }
 
-/** Where a function also expects the same error for other rows, whether there is one is the answer that it checks. */
+/**
+ * An error that is checked on the way to other assertions only guards them. But where a function also expects that same
+ * error, as for other rows of its table, whether there is one is the answer that it checks.
+ */
 export function review(claims: Claim[], origins: Origins): void {
-  const source = ({ values: [value] }: Claim) => value && origins.latestWrite(bare(value));
-  const expected = new Set(claims.filter(({ form }) => form === 'exact').map(source));
-  for (const claim of claims)
-    if (claim.form === 'no-throw' && source(claim) && expected.has(source(claim))) claim.refusal = true;
+  const sourceOf = ({ values: [value] }: Claim) => value && origins.latestWrite(bare(value));
+  const expected = new Set(claims.filter(({ form }) => form === 'exact').map(sourceOf));
+  const looking = claims.filter(({ form }) => form !== 'no-throw' && form !== 'objection');
+  for (const claim of claims.filter(({ form }) => form === 'no-throw')) {
+    const owner = closest(claim.values[0], isFunction);
+    const leadsOn = owner && looking.some(({ span }) => span.start >= claim.span.end && contains(owner, span));
+    claim.refusal = (sourceOf(claim) && expected.has(sourceOf(claim))) || (claim.refusal && !leadsOn);
+  }
 }
