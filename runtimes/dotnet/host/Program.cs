@@ -1,10 +1,7 @@
 using System;
 using System.IO;
 using System.Reflection;
-<<<<<<< Updated upstream
-=======
 using System.Runtime.Loader;
->>>>>>> Stashed changes
 using System.Text;
 using System.Text.Json.Nodes;
 
@@ -27,12 +24,9 @@ static class Program
     static void Serve(string assembly, string lane, string mark)
     {
         AppDomain.CurrentDomain.SetData(Guest.HostKey, true);
-<<<<<<< Updated upstream
-=======
         // As in the host of `dotnet test`, an assembly beside the tests is found even if their list of dependencies lacks it.
         AssemblyLoadContext.Default.Resolving += (context, name) =>
             Path.Combine(AppContext.BaseDirectory, name.Name + ".dll") is var file && File.Exists(file) ? context.LoadFromAssemblyPath(file) : null;
->>>>>>> Stashed changes
         var requests = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8);
         var answers = Console.OpenStandardOutput();
         var host = new Host(lane, () => Assembly.Load(AssemblyName.GetAssemblyName(assembly)));
