@@ -57,7 +57,7 @@ export function endingOf(tree: Tree, body: Node): 'value' | 'yield' | 'void' {
   return resultType(tree, owner) === 'void' ? 'void' : 'value';
 }
 
-export function bodyAround(node: Node): Node | undefined {
+function bodyAround(node: Node): Node | undefined {
   return closest(node, (around) => ownerOfBody(around) !== undefined);
 }
 
@@ -72,6 +72,13 @@ export function isIndispensable(tree: Tree, statement: Node): boolean {
   const ending = endingOf(tree, body);
   if (ending === 'yield') return ownCode(body).every((node) => !yields(node) || contains(statement, node));
   return ending === 'value' && completes(tree, body, statement);
+}
+
+/** Whether the delegate types that a lambda fits could depend on a statement of it. */
+export function typesLambda(tree: Tree, statement: Node): boolean {
+  const body = bodyAround(statement);
+  if (!body || !isLambda(body.parent)) return false;
+  return ownCode(statement).some(returnsValue) || (!completes(tree, body) && completes(tree, body, statement));
 }
 
 const DESIGNATES = /^(?:declaration_expression|(?:declaration|recursive|var|list|tuple)_pattern|\w+_designation)$/;

@@ -13,6 +13,7 @@ import { importFinder } from './projects.ts';
 import { orderSensitivity } from './shared-state.ts';
 import { statementOf, symbolOf } from './syntax.ts';
 import { tests } from './tests/reader.ts';
+import { warnsOfMember } from './warnings.ts';
 
 const GENERATED_NAME = /\.(?:g|g\.i|designer|generated|AssemblyInfo)\.cs$|(?:^|\/)obj\//i;
 const STRYKER_NAMES: Partial<Record<string, string | undefined>> = { ...STRYKER_FAMILIES, ...OWN_FAMILIES };
@@ -26,7 +27,8 @@ function mutate(source: Source, options: MutateOptions): Mutated | Skipped {
     return { file, reason: 'its `#line` marks it as generated' };
   const code = mutableNodes(tree);
   const isOrderSensitive = orderSensitivity(tree);
-  const proposals = propose(tree, code, options.probing && probes(file, options.probing)).map((change) => {
+  const changes = propose(tree, code, options.probing && probes(file, options.probing)).filter((change) => !options.warningsAreErrors || !warnsOfMember(tree, change));
+  const proposals = changes.map((change) => {
     const { node, family, description, replacement } = change;
     const draft = {
       start: node.start,

@@ -105,12 +105,8 @@ export function resultType(tree: Tree, owner: Node): string | undefined {
 
 /** Whether the compiler must know the node's value, and writes it into every use. */
 export function isInConstant(tree: Tree, node: Node): boolean {
-  const declaration = closest(node, (around) => isMember(around) || isStatement(around) || around.type === 'parameter');
-  return (
-    declaration?.type === 'parameter' ||
-    declaration?.type === 'enum_member_declaration' ||
-    hasModifier(tree, declaration, 'const')
-  );
+  const declaration = closest(node, (around) => isMember(around) || isStatement(around));
+  return declaration?.type === 'enum_member_declaration' || hasModifier(tree, declaration, 'const');
 }
 
 function nameOfDeclaration(tree: Tree, node: Node): string | undefined {

@@ -6,6 +6,7 @@ import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { lineStarts } from '../../common/text.ts';
 import type { Change } from '../mutators/change.ts';
 import { functionOf, isMember, isStatement } from '../syntax.ts';
+import { mayWarn } from '../warnings.ts';
 import { needsBudget } from './loops.ts';
 import { placeFinder, type Place } from './places.ts';
 import { write, type Switched, type Written } from './write.ts';
@@ -28,6 +29,11 @@ function probeOf(node: Node, place: Place): Node | undefined {
   return closest(node, (around) => around === place.node || isProbe(around));
 }
 
+/** The compiler's complaint as it would be about the patch, which is in no `case`. */
+function forPatch(message: string, { mutant }: Switched): string {
+  return message.includes(`'case ${mutant.switch!.number}:'`) ? 'CS0161: not all code paths return a value' : message;
+}
+
 /** Switches the mutants in, and gives the means to answer the compiler. `code` is all that may be instrumented. */
 export function instrument(
   tree: Tree,
@@ -45,7 +51,7 @@ export function instrument(
   const placeOf = (change: Change): Place | undefined => {
     const stage = stageOf(change.node);
     if (stage !== 'planned') return stage === 'whole' ? findPlace(change, 'member') : undefined;
-    return findPlace(change, warningsAreErrors && change.impact !== 'value' ? 'function' : 'least');
+    return findPlace(change, warningsAreErrors && mayWarn(tree, change) ? 'function' : 'least');
   };
 
   const plan = (): Written => {
@@ -85,7 +91,7 @@ export function instrument(
       if (!copy) continue;
       // Every copy of a whole member is on its own. One of a part sees the paths that other mutants open.
       const isAlone = copy.place === findPlace(copy.change, 'member');
-      if (isAlone || !ABOUT_FLOW.test(message)) copy.mutant.unbuildable ??= message;
+      if (isAlone || !ABOUT_FLOW.test(message)) copy.mutant.unbuildable ??= forPatch(message, copy);
       else troubled.add(memberOf(copy.change.node));
     }
     for (const member of troubled) stages.set(member, stageOf(member) === 'planned' ? 'whole' : 'withdrawn');

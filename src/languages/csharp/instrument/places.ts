@@ -90,7 +90,7 @@ function valuePlace(tree: Tree, node: Node): Place | undefined {
   // No type argument can be a span or a pointer.
   if (type && type.type !== 'implicit_type' && !/Span\b|\*|\s*\n|^(?:ref|scoped)\b/.test(textOf(tree, type)))
     return { ...place, target: textOf(tree, type) };
-  if (isHandedUp(node)) return place;
+  if (isHandedUp(node)) return isLambda(node) ? undefined : place;
   if (type?.type === 'implicit_type') return isLambda(node) ? undefined : place;
   return NEEDS_TARGET.test(bare(node).type) || mayBeConstantNumber(tree, node) ? undefined : place;
 }
@@ -164,7 +164,7 @@ export function placeFinder(tree: Tree): (change: Change, extent: Extent) => Pla
           (outer) => isMember(outer) || isStatement(outer) || outer.type === 'arrow_expression_clause',
         ),
       );
-    if (extent === 'member') return places.at(-1);
+    if (extent === 'member') return places.findLast(({ kind, target }) => kind !== 'value' || target !== undefined);
     const isRisky = impact !== 'value' && bearsOnFlow(tree, riskedBy(node));
     return extent === 'function' || isRisky ? places.find(isWhole) : places[0];
   };

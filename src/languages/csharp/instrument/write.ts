@@ -5,7 +5,7 @@ import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { lineAround, lineStarts } from '../../common/text.ts';
 import { endingOf } from '../flow.ts';
 import type { Change } from '../mutators/change.ts';
-import { isLambda, ownerOfBody } from '../syntax.ts';
+import { childOfType, isLambda, ownerOfBody } from '../syntax.ts';
 import { budget } from './loops.ts';
 import type { Place } from './places.ts';
 import { Layer, SWITCH } from './switch.ts';
@@ -33,6 +33,7 @@ const isArrow = (node: Node) => node.type === 'arrow_expression_clause';
 const NO_WARNINGS = '#pragma warning disable';
 
 function probeEdit(node: Node, site: number): Edit {
+  if (!node.parent) return probeEdit(childOfType(node, 'global_statement')!.children[0]!, site);
   const isInList = /^(?:block|switch_section|global_statement|labeled_statement|preproc_\w+)$/.test(node.parent!.type);
   // Braces would hide what the statement declares.
   return isInList && node.type !== 'block'
@@ -122,7 +123,7 @@ export function write(tree: Tree, switched: Switched[], loops: Map<Node, number>
       const code = `{ ${before}${copyOf(each)}${after} }\n${NO_WARNINGS} CS0162\n${end}`;
       return apart(each, `case ${each.mutant.switch!.number}:${withWarnings(code, span)}`);
     });
-    const [open, close] = [`{ switch (${SWITCH}.On) { ${cases.join('')}default: { ${before}`, `${after} } break; } }`];
+    const [open, close] = [`{ switch (${SWITCH}.On) { ${cases.join('')}default: { ${before}`, `${after} } break; } ${ending === 'value' ? 'throw null; ' : ''}}`];
     if (!isArrow(node)) return [wrap(span, open, close, Layer.body)];
     const isGetter = field(owner, 'value') === node;
     return [

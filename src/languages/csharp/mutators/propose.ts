@@ -44,7 +44,7 @@ const MUTATORS: Partial<Record<string, Mutator>> = {
 };
 
 const NOT_CODE =
-  /^(?:ERROR|attribute_list|global_attribute|using_directive|interpolation_(?:format|alignment)_clause)$/;
+  /^(?:ERROR|parameter|attribute_list|global_attribute|using_directive|interpolation_(?:format|alignment)_clause)$/;
 
 export function hasAttribute(tree: Tree, node: Node, name: RegExp): boolean {
   return node.children.some((child) => child.type === 'attribute_list' && name.test(textOf(tree, child)));
@@ -52,9 +52,11 @@ export function hasAttribute(tree: Tree, node: Node, name: RegExp): boolean {
 
 /** The members, and the statements of a program with no class, in which the grammar lost its way. */
 function unreadable({ nodes, errors }: Tree): Set<Node> {
-  const isPart = (node: Node) => isMember(node) || node.type === 'global_statement';
+  // The members of a class whose head is lost look like statements.
+  const isLost = (node: Node) => node.type === 'global_statement' || (isMember(node) && errors.some((error) => contains(node, error)));
+  
   return new Set(
-    errors.length === 0 ? [] : nodes.filter((node) => isPart(node) && errors.some((error) => contains(node, error))),
+    errors.length === 0 ? [] : nodes.filter(isLost),
   );
 }
 

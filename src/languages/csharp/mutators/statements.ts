@@ -1,14 +1,12 @@
 import { closest, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
-import { designations, endingOf, isEndless, isIndispensable, leaves } from '../flow.ts';
-import { functionOf, isFunction, isLambda, isLoop, ownCode, ownerOfBody, resultType } from '../syntax.ts';
+import { designations, endingOf, isEndless, isIndispensable, leaves, typesLambda } from '../flow.ts';
+import { isFunction, isLoop, ownCode, ownerOfBody, resultType } from '../syntax.ts';
 import type { Change, Family, Mutator } from './change.ts';
 
-function deletion(node: Node, family: Family, description: string, replacement: string): Change {
-  // What a lambda returns decides its type.
-  const isTyping = isLambda(functionOf(node)) && ownCode(node).some(({ type }) => type === 'return_statement');
-  return { node, family, description, replacement, impact: isTyping ? 'type' : 'flow' };
+function deletion(tree: Tree, node: Node, family: Family, description: string, replacement: string): Change {
+  return { node, family, description, replacement, impact: typesLambda(tree, node) ? 'type' : 'flow' };
 }
 
 const isOut = (tree: Tree, node: Node) => textOf(tree, node.children[0]) === 'out';
@@ -29,12 +27,14 @@ export const blockChanges: Mutator = (node, tree) => {
   const owner = ownerOfBody(node);
   if (owner) {
     if (resultType(tree, owner)?.startsWith('ref ')) return [];
-    return [deletion(node, 'BlockStatement', 'the body of the function can be deleted', emptyBody(tree, node, owner))];
+    return [
+      deletion(tree, node, 'BlockStatement', 'the body of the function can be deleted', emptyBody(tree, node, owner)),
+    ];
   }
   const isAllOfLoop = isLoop(node.parent) && isEndless(tree, node.parent!);
   return isAllOfLoop || isIndispensable(tree, node)
     ? []
-    : [deletion(node, 'BlockStatement', 'the block can be emptied', '{ }')];
+    : [deletion(tree, node, 'BlockStatement', 'the block can be emptied', '{ }')];
 };
 
 /** Stryker.NET leaves alone whatever assigns, and jumps in a `switch`. */
@@ -54,5 +54,5 @@ export const statementChanges: Mutator = (node, tree) => {
   if (designations(node).length > 0 || isIndispensable(tree, node)) return [];
   const code = { start: node.start, end: node.end - 1 };
   const name = quoted(tree.text, code, node.type === 'throw_statement' ? 'the `throw`' : 'the statement');
-  return [{ ...deletion(node, familyOf(tree, node), `${name} can be deleted`, '{ }'), impact: 'flow' }];
+  return [deletion(tree, node, familyOf(tree, node), `${name} can be deleted`, '{ }')];
 };
