@@ -1,6 +1,7 @@
 import type { Language, Mutated, MutateOptions, Skipped } from '../../model/language.ts';
 import type { Source } from '../../model/mutant.ts';
 import { adopt, treeToMutate } from '../common/proposals.ts';
+import { lineAt } from '../common/text.ts';
 import { caseWriter } from './cases.ts';
 import { instrument } from './instrument/instrument.ts';
 import { OWN_FAMILIES, STRYKER_FAMILIES } from './mutators/change.ts';
@@ -27,7 +28,9 @@ function mutate(source: Source, options: MutateOptions): Mutated | Skipped {
     return { file, reason: 'its `#line` marks it as generated' };
   const code = mutableNodes(tree);
   const isOrderSensitive = orderSensitivity(tree);
-  const changes = propose(tree, code, options.probing && probes(file, options.probing)).filter((change) => !options.warningsAreErrors || !warnsOfMember(tree, change));
+  const changes = propose(tree, code, options.probing && probes(file, options.probing)).filter(
+    (change) => !options.warningsAreErrors || !warnsOfMember(tree, change),
+  );
   const proposals = changes.map((change) => {
     const { node, family, description, replacement } = change;
     const draft = {
@@ -43,6 +46,9 @@ function mutate(source: Source, options: MutateOptions): Mutated | Skipped {
     };
     return { change, draft, alias: STRYKER_NAMES[family] };
   });
+  const [error] = tree.errors;
+  if (error && proposals.length === 0)
+    return { file, line: lineAt(source.text, error.start), reason: 'its syntax could not be read' };
   const adopted = adopt(file, tree, proposals, options);
   return { mutants: adopted.map(({ mutant }) => mutant), ...instrument(tree, code, adopted, options) };
 }

@@ -1,10 +1,11 @@
-import { closest, field, parts, textOf } from '../common/nodes.ts';
+import { closest, descendants, field, parts, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import {
   bare,
   calleeOf,
   initializerOf,
   isFunction,
+  isInConstant,
   isNumberLiteral,
   isStringLiteral,
   isType,
@@ -114,4 +115,16 @@ function guess(tree: Tree, node: Node): Kind | undefined {
     default:
       return kindOfName(tree, node);
   }
+}
+
+/** A constant converts to more types than the same number behind a `?:`. */
+export function mayBeConstantNumber(tree: Tree, node: Node): boolean {
+  const kind = kindOf(tree, node);
+  const isVariable = (name: Node) => {
+    const declaration = declarationOf(tree, name);
+    return declaration !== undefined && !isInConstant(tree, declaration);
+  };
+  const isWorkedOut = (part: Node) =>
+    /^(?:invocation|object_creation|element_access)_/.test(part.type) || isVariable(part);
+  return (kind === undefined || kind === 'number') && !descendants(node).some(isWorkedOut);
 }

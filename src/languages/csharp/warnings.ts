@@ -134,7 +134,7 @@ export function mayWarn(tree: Tree, change: Change): boolean {
   if (isStatement(node)) return teaches(tree, node) || (node.type === 'block' && node.field === 'body');
   if (NEVER_NULL.test(family) && node.type !== 'invocation_expression') return false;
   if (family === 'DroppedOperand' && operatorOf(node) !== '??') return false;
-  if (impact === 'type' || node.type.endsWith('_pattern')) return true;
+  if ((impact === 'type' && family !== 'ConditionalExpression') || node.type.endsWith('_pattern')) return true;
   const whole = statementOf(node);
   return whole.field === 'condition'
     ? bare(whole).type === 'boolean_literal' || speaksOfNull(tree, whole)

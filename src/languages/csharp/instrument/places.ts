@@ -5,7 +5,7 @@ import { assignsFirst, bearsOnFlow, designations } from '../flow.ts';
 import type { Change } from '../mutators/change.ts';
 import { bare, functionOf, initializerOf, isInConstant, isLambda, isMember } from '../syntax.ts';
 import { isStatement, operatorOf, ownerOfBody } from '../syntax.ts';
-import { declarationOf, kindOf, typeOfDeclaration } from '../types.ts';
+import { mayBeConstantNumber, typeOfDeclaration } from '../types.ts';
 
 /**
  * Code that a switch can exchange for a changed copy of itself.
@@ -23,9 +23,7 @@ export interface Place {
 /** Where a `?:` would end up in an expression tree, or is not allowed. */
 function isOpaque(node: Node): boolean {
   if (node.type === 'lambda_expression') return field(node, 'body')?.type !== 'block';
-  return /^(?:query_expression|goto_statement|fixed_statement|ref_expression|\w*stackalloc_expression|\w+_pattern)$/.test(
-    node.type,
-  );
+  return /^(?:query_expression|fixed_statement|ref_expression|\w*stackalloc_expression|\w+_pattern)$/.test(node.type);
 }
 
 function isCondition(node: Node): boolean {
@@ -39,18 +37,6 @@ function initialised(node: Node): Node | undefined {
   const holder = node.parent!;
   const isVariable = holder.type === 'variable_declarator' || holder.type === 'property_declaration';
   return isVariable && initializerOf(holder) === node ? holder : undefined;
-}
-
-/** A constant converts to more types than the same number behind a `?:`. */
-function mayBeConstantNumber(tree: Tree, node: Node): boolean {
-  const kind = kindOf(tree, node);
-  const isVariable = (name: Node) => {
-    const declaration = declarationOf(tree, name);
-    return declaration !== undefined && !isInConstant(tree, declaration);
-  };
-  const isWorkedOut = (part: Node) =>
-    /^(?:invocation|object_creation|element_access)_/.test(part.type) || isVariable(part);
-  return (kind === undefined || kind === 'number') && !descendants(node).some(isWorkedOut);
 }
 
 /** These mean something else, or nothing, unless they stand right where their type is known. */
@@ -145,12 +131,13 @@ export function placeFinder(tree: Tree): (change: Change, extent: Extent) => Pla
     }
     return places;
   };
-  return ({ node, impact }, extent) => {
+  return ({ node, impact, family }, extent) => {
     if (isInConstant(tree, node) && !closest(node, isStatement)) return undefined;
     const result = closest(node, isStatement);
     const typed =
       impact === 'type' && (result === node || result?.type === 'return_statement') ? functionOf(node) : undefined;
-    const places = placesAround(node).filter(
+    // A forced choice between constants is itself one.
+    const places = placesAround(family === 'ConditionalExpression' && impact === 'type' ? node.parent! : node).filter(
       (place) =>
         (place.kind !== 'value' || impact !== 'type' || place.target !== undefined) &&
         // Every `return` of a lambda has a say in its type, so there two versions cannot stand side by side.

@@ -123,7 +123,10 @@ export function write(tree: Tree, switched: Switched[], loops: Map<Node, number>
       const code = `{ ${before}${copyOf(each)}${after} }\n${NO_WARNINGS} CS0162\n${end}`;
       return apart(each, `case ${each.mutant.switch!.number}:${withWarnings(code, span)}`);
     });
-    const [open, close] = [`{ switch (${SWITCH}.On) { ${cases.join('')}default: { ${before}`, `${after} } break; } ${ending === 'value' ? 'throw null; ' : ''}}`];
+    const [open, close] = [
+      `{ switch (${SWITCH}.On) { ${cases.join('')}default: { ${before}`,
+      `${after} } break; } ${ending === 'value' ? 'throw null; ' : ''}}`,
+    ];
     if (!isArrow(node)) return [wrap(span, open, close, Layer.body)];
     const isGetter = field(owner, 'value') === node;
     return [

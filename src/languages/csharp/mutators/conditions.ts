@@ -1,9 +1,10 @@
-import { parts, textOf } from '../../common/nodes.ts';
+import { field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
 import { declaresPatternVariable, designations } from '../flow.ts';
 import { Precedence } from '../precedence.ts';
 import { bare, dressed, operatorOf } from '../syntax.ts';
+import { mayBeConstantNumber } from '../types.ts';
 import { operand, replaced, type Change, type Family, type Mutator } from './change.ts';
 
 const isLogical = (node: Node) => node.type === 'binary_expression' && /^(?:&&|\|\|)$/.test(operatorOf(node));
@@ -36,13 +37,11 @@ export const conditionChanges: Mutator = (node, tree) => {
   if (!isForced || bare(node).type === 'boolean_literal' || designations(node).length > 0) return negation;
   if (isOperand) return [forced(tree, node, 'ForcedGuard', operatorOf(around) === '&&')];
   if (isFilter) return [forced(tree, node, 'ForcedGuard', true, opaque(true))];
-  return [true, false]
-    .map((value) =>
-      decides === 'if_statement'
-        ? forced(tree, node, 'ForcedGuard', value, opaque(value))
-        : forced(tree, node, 'ConditionalExpression', value),
-    )
-    .concat(negation);
+  if (decides === 'if_statement')
+    return [...[true, false].map((value) => forced(tree, node, 'ForcedGuard', value, opaque(value))), ...negation];
+  const mayBeConstant = ['consequence', 'alternative'].every((role) => mayBeConstantNumber(tree, field(holder, role)!));
+  const impact = mayBeConstant ? 'type' : 'flow';
+  return [true, false].map((value) => ({ ...forced(tree, node, 'ConditionalExpression', value), impact }));
 };
 
 export const booleanChanges: Mutator = (node, tree) => {

@@ -53,11 +53,10 @@ export function hasAttribute(tree: Tree, node: Node, name: RegExp): boolean {
 /** The members, and the statements of a program with no class, in which the grammar lost its way. */
 function unreadable({ nodes, errors }: Tree): Set<Node> {
   // The members of a class whose head is lost look like statements.
-  const isLost = (node: Node) => node.type === 'global_statement' || (isMember(node) && errors.some((error) => contains(node, error)));
-  
-  return new Set(
-    errors.length === 0 ? [] : nodes.filter(isLost),
-  );
+  const isLost = (node: Node) =>
+    node.type === 'global_statement' || (isMember(node) && errors.some((error) => contains(node, error)));
+
+  return new Set(errors.length === 0 ? [] : nodes.filter(isLost));
 }
 
 /** Every node that is run or evaluated, and that somebody wrote. */
@@ -68,8 +67,10 @@ export function mutableNodes(tree: Tree): Node[] {
     lost.has(node) ||
     (node.field === 'condition' && node.parent!.type.startsWith('preproc_')) ||
     node.parent?.type === 'enum_member_declaration' ||
+    node.parent?.type === 'goto_statement' ||
     (node.type === 'invocation_expression' && textOf(tree, field(node, 'function')) === 'nameof') ||
     hasAttribute(tree, node, /\b(?:GeneratedCode|CompilerGenerated)(?:Attribute)?\b/);
+  if (isClosed(tree.root)) return [];
   return descendants(tree.root, isClosed).filter((node) => node.parent && !isClosed(node));
 }
 
