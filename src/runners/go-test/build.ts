@@ -12,6 +12,7 @@ import { runGo } from './tool.ts';
 
 /** Patterns such as `./...` pass over a folder of this name, and imports still find it. */
 const RUNTIME_FOLDER = '_redcheck';
+const RUNTIME_FLAGS = `-gcflags=.../${RUNTIME_FOLDER}=-dwarf=false`;
 /** With `-L`, the place in the text as written follows, in brackets, the one that a line directive gives. */
 const ERROR = /^(.+?\.go):(\d+)(?::\d+)?(?:\[(.+?\.go):(\d+)(?::\d+)?\])?: (.*)$/gm;
 
@@ -24,6 +25,17 @@ function batchesOf(ids: string[]): Map<string, string>[] {
     batches.find((batch) => !batch.has(name))!.set(name, id);
   }
   return batches;
+}
+
+function layRuntime(lane: Lane, module: string): void {
+  fs.cpSync(runtimeFile('go'), path.join(lane.root, module, RUNTIME_FOLDER), { recursive: true, force: false });
+}
+
+/** Puts the runtime into Go's build cache, for which there is a core to spare while the sources are read. */
+export async function precompileRuntime(lane: Lane, invocation: Invocation, { build }: Flags): Promise<void> {
+  if (!fs.existsSync(path.join(lane.root, invocation.folder, 'go.mod'))) return;
+  layRuntime(lane, invocation.folder);
+  await runGo(lane, invocation, ['build', ...build, RUNTIME_FLAGS, `./${RUNTIME_FOLDER}`]);
 }
 
 /** Builds the test binaries of one lane. */
@@ -55,6 +67,7 @@ export class Builder {
       ...build,
       ...tags,
       ...compiling,
+      RUNTIME_FLAGS,
       `-ldflags=${`${valueOf(own, 'ldflags') ?? ''} -s -w`.trim()}`,
       '-vet=off',
       '-buildvcs=false',
@@ -64,10 +77,7 @@ export class Builder {
   /** Gives each module its copy of the runtime, and leads its files' imports there. */
   linkRuntime(rewrite: (text: string, file: string) => string): void {
     for (const { path: name, folder, files } of this.#listing.modules) {
-      fs.cpSync(runtimeFile('go'), path.join(this.#lane.root, folder, RUNTIME_FOLDER), {
-        recursive: true,
-        force: false,
-      });
+      layRuntime(this.#lane, folder);
       for (const file of files) {
         const place = path.join(this.#lane.root, file);
         const text = fs.readFileSync(place, 'utf8');

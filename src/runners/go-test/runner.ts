@@ -3,7 +3,7 @@ import path from 'node:path';
 import { withPrograms } from '../../host/environment.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions, Worker, WorkerOptions } from '../../model/runner.ts';
 import { cutShort } from '../../model/trial.ts';
-import { Builder } from './build.ts';
+import { Builder, precompileRuntime } from './build.ts';
 import { readFlags } from './flags.ts';
 import { Launcher } from './launcher.ts';
 import { listPackages, type Listing } from './packages.ts';
@@ -25,6 +25,7 @@ export function goTest(invocation: Invocation, markTests: (text: string, file: s
   let listed: Promise<Listing> | undefined;
 
   async function open({ lane: home, instrumented }: SessionOptions): Promise<Session> {
+    const precompiled = instrumented ? precompileRuntime(home, invocation, flags) : undefined;
     const listing = await (listed ??= listPackages(home, invocation, flags));
     const { tested, untested, sources, toolsFolder } = listing;
     const builder = new Builder(home, invocation, listing, flags, instrumented);
@@ -55,10 +56,11 @@ export function goTest(invocation: Invocation, markTests: (text: string, file: s
       units: tested,
       supportFiles: [],
       sources,
-      compile() {
+      async compile() {
         builder.linkRuntime((text, file) =>
           testFiles.has(file) && !text.includes('__rcTest') ? markTests(text, file) : text,
         );
+        await precompiled;
         return builder.build(tested, untested, false);
       },
       startWorker,
