@@ -36,6 +36,7 @@ export function learn(lab: Lab, suite: Suite, observation: Observation): void {
   suite.kinds = kinds;
   lab.plainMilliseconds += observation.effort.milliseconds + PROCESS_START_MILLISECONDS;
   suite.usual = observation.effort;
+  suite.fresh = observation.fresh;
   suite.milliseconds = observation.milliseconds;
   for (const effect of observation.effects) suite.effects.add(effect);
 }

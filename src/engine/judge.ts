@@ -123,7 +123,8 @@ async function decidedAfresh(hearing: Case, first: Result): Promise<Result | und
 /** A kill by one test on its own, where the same test on its own passes with no mutant on. */
 async function byShortcut(hearing: Case): Promise<Result | undefined> {
   const { guide, mutant, suite } = hearing;
-  if (suite.suspect || suite.effects.has('process')) return undefined;
+  const alone = suite.effects.has('process');
+  if (suite.suspect || (alone && !suite.fresh)) return undefined;
   for (const only of guide.shortcuts(mutant, suite)) {
     const result = await trial(hearing, only);
     if (passed(result)) continue;
@@ -131,7 +132,7 @@ async function byShortcut(hearing: Case): Promise<Result | undefined> {
     const test = result.failures[0]?.test;
     if (result.end !== 'finished' || !result.hit || test === undefined || !(await standsAlone(hearing, test))) break;
     if (result.ran === 1 && isSealed(suite, result)) return result;
-    return sameFailure(result, await trial(hearing, [test])) ? result : undefined;
+    return sameFailure(result, await trial(hearing, [test], { alone })) ? result : undefined;
   }
   return undefined;
 }

@@ -84,7 +84,9 @@ export class Guide {
 
   /** Selections of tests to try before the whole suite, the cheapest first. */
   shortcuts(mutant: Mutant, suite: Suite): Position[][] {
-    if (mutant.orderSensitive || suite.depth !== 'reload' || suite.tests.size <= WORTH_SKIPPING.tests) return [];
+    // A unit that starts a process for each trial loads no slower for a selection, so one slow test is worth skipping.
+    const fewest = suite.fresh ? 1 : WORTH_SKIPPING.tests;
+    if (mutant.orderSensitive || suite.depth !== 'reload' || suite.tests.size <= fewest) return [];
     const { site } = mutant.switch!;
     const all = [...suite.tests.values()];
     const usable = ({ standsAlone, test }: KnownTest) => standsAlone !== false && test.state === 'passing';
@@ -99,8 +101,7 @@ export class Guide {
         const before = all.slice(0, all.indexOf(tests.at(-1)!) + 1);
         const saved = timeOf(before) - timeOf(tests);
         return (
-          before.length - tests.length >= WORTH_SKIPPING.tests &&
-          saved >= Math.max(WORTH_SKIPPING.milliseconds, 2 * timeOf(tests))
+          before.length - tests.length >= fewest && saved >= Math.max(WORTH_SKIPPING.milliseconds, 2 * timeOf(tests))
         );
       })
       .map((tests) => tests.map(({ record }) => record.position));

@@ -33,6 +33,8 @@ export interface Suite {
   loadSites: Set<number>;
   kinds: [site: number, kinds: number][];
   effects: Set<Effect>;
+  /** Each of its trials has a process of its own, so none leaves a server or a thread to the next. */
+  fresh?: boolean | undefined;
   /**
    * All that its trials so far have loaded, read or looked for, with or without a mutant on, and its runner's set-up
    * files and configuration. See `Inputs`. Settings that no test loads are not among them: see `settingsAround`.

@@ -263,6 +263,17 @@ describe.skipIf(!which.sync('go', { nothrow: true }))('go test (needs Go) keeps 
     expect(mutant('n - 1', 'n + 1', 'broken/a.go').status).toBe('RuntimeError');
   });
 
+  test('a change that an earlier test makes up for survives, though its own test would fail alone', async () => {
+    const source =
+      'package shop\n\nvar open bool\n\nfunc Unlock() { open = true }\n\nfunc Enter(hour int) bool {\n\tif hour > 8 {\n\t\topen = true\n\t}\n\treturn open\n}\n';
+    const tests = `package shop
+import ("testing"; "time")
+func TestUnlock(t *testing.T) { Unlock(); time.Sleep(50 * time.Millisecond) }
+func TestEnter(t *testing.T) { if !Enter(9) { t.Fail() } }`;
+    const shop = await mutate({ 'go.mod': MODULE, 'shop.go': source, 'shop_test.go': tests }, options);
+    expect(mutantFor(shop, 'shop.go', 'hour > 8', 'hour <= 8').status).toBe('Survived');
+  });
+
   test('a flaky test is never credited with a kill', async () => {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'flaky-'));
     const flaky = await mutate(

@@ -4,6 +4,7 @@ import { isInside, relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Invocation, Lane } from '../../model/runner.ts';
 import type { Effect, Inputs, Unit } from '../../model/trial.ts';
+import { conductOf } from './conduct.ts';
 import type { Flags } from './flags.ts';
 import { runGo } from './tool.ts';
 
@@ -54,45 +55,15 @@ export interface Listing {
   toolsFolder: string;
 }
 
-const STARTS_PROGRAMS = /\bexec\.Command|\.StartProcess\(|\bsyscall\.\w*Exec\(/;
-const USES_NETWORK =
-  /\bnet\.(Listen|Dial)|ListenAndServe|httptest\.New\w*Server|\bhttp\.(Get|Post\w*|Head|Client|DefaultClient)\b|"\/tmp\b|^import "C"/m;
-const USES_FIXED_PORT = /(Listen\w*\(|Addr:).*:\d{4,5}"/;
-const WRITES =
-  /\b(os|ioutil|syscall|unix)\.(Create|Write|OpenFile|OpenRoot|Remove|Rename|Mkdir|Ch[mot]|Symlink|Link|Truncate|Temp|CopyFS|Unlink)/;
-const READS =
-  /\b(os|ioutil|syscall|filepath)\.(Open|Read|L?[sS]tat|Glob|Walk|DirFS|Eval)|\.(ParseFiles?|ParseGlob|ParseDir|ServeFile|Dir|OpenReader|LoadX509KeyPair)\(|\bf\.Fuzz\(/;
-/** Libraries for tests that leave the disk alone. Any other may not. */
-const INERT = /^(github\.com\/(stretchr|davecgh|pmezard|google\/go-cmp|matryer\/is)|gopkg\.in\/yaml|go\.yaml\.in)\b/;
-
 function placesIn(files: string[], read: (file: string) => string): TestedPackage['places'] {
-  return new Map(
-    files.flatMap((file) =>
-      read(file)
-        .split('\n')
-        .flatMap(
-          (code, index) =>
-            /^func (\S+?)\(/
-              .exec(code)
-              ?.slice(1)
-              .map((name) => [name, { file, line: index + 1 }] as const) ?? [],
-        ),
-    ),
-  );
-}
-
-/** A test binary cannot be watched, so what it may touch is read off the code that is linked into it. */
-function conductOf(texts: string[], libraries: Listed[]) {
-  const does = (sign: RegExp) => texts.some((text) => sign.test(text));
-  const mayUseDisk = libraries.some(({ ImportPath, Deps }) => !INERT.test(ImportPath) && Deps?.includes('os'));
-  const startsPrograms = does(STARTS_PROGRAMS);
-  const isOpen = startsPrograms || does(USES_NETWORK);
-  // Maps and goroutines take their turns by chance.
-  const effects: Effect[] = ['chance'];
-  if (isOpen) effects.push('process');
-  if (mayUseDisk || does(WRITES)) effects.push('files');
-  if (does(USES_FIXED_PORT)) effects.push('shared');
-  return { effects, startsPrograms, mayRead: isOpen || mayUseDisk || does(READS) };
+  const places: TestedPackage['places'] = new Map();
+  for (const file of files) {
+    for (const [index, code] of read(file).split('\n').entries()) {
+      const name = /^func ([^\s(]+)\s*\(/.exec(code)?.[1];
+      if (name) places.set(name, { file, line: index + 1 });
+    }
+  }
+  return places;
 }
 
 async function list(lane: Lane, invocation: Invocation, { build, packages }: Flags): Promise<Listed[]> {
@@ -144,7 +115,12 @@ export async function listPackages(lane: Lane, invocation: Invocation, flags: Fl
     const near = [listed, ...linked.filter(isOwn)];
     const [files, sources] = [testsOf(listed), new Set(near.flatMap(sourcesOf))];
     const libraries = linked.filter((other) => !other.Standard && !isOwn(other));
-    const { effects, startsPrograms, mayRead } = conductOf([...files, ...sources].map(read), libraries);
+    const { effects, startsPrograms, mayRead } = conductOf({
+      tests: files.map(read),
+      sources: [...sources].map(read),
+      libraries: libraries.map(({ ImportPath, Deps = [] }) => ({ path: ImportPath, imports: Deps })),
+      usesC: [...near, ...libraries].some(({ CgoFiles }) => CgoFiles),
+    });
     const around = near.flatMap((other) => [
       ...inCopy(other, ['.'], other.EmbedFiles),
       relativePath(lane.root, path.join(other.Module!.Dir!, 'go.mod')),

@@ -2,6 +2,7 @@ import type { Mutant } from '../../../model/mutant.ts';
 import { applyEdits, overwrite, wrap, type Edit } from '../../common/edits.ts';
 import { contains } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
+import { NEVER_RUN } from '../mutators/statements.ts';
 import type { Host } from './hosts.ts';
 import { Layer, renamedLabels, type Scaffold } from './scaffolding.ts';
 
@@ -30,6 +31,8 @@ const lineFor = (line: number, mutant?: Mutant) => `\n/*rc ${mutant?.switch!.num
 export const LINE_MARK = /^\/\*rc (\d*)\*\/\/\*line :(\d+):1\*\//;
 
 function copyOf(site: Site, mutant: Mutant, { tree, labels, scaffolds, ungauged }: Surroundings): string {
+  // Code that a patch keeps only so that its variables are used need not be in a copy.
+  if (mutant.start === site.start && mutant.replacement.startsWith(NEVER_RUN)) return lineFor(site.line, mutant);
   const isKept = ({ node }: Scaffold) => contains(site, node) && !contains(mutant, node);
   const isInHead = ({ node, edits }: Scaffold) => node.start <= mutant.start && mutant.end <= edits.at(-1)!.start;
   const edits = [

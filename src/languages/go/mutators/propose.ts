@@ -3,6 +3,7 @@ import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
 import { evidentKind } from '../kinds.ts';
 import type { Names } from '../names.ts';
+import { orderSensitivity } from '../shared-state.ts';
 import { statementOf, symbolOf } from '../syntax.ts';
 import { forcedConditions } from './conditions.ts';
 import { LITERALS } from './literals.ts';
@@ -42,6 +43,7 @@ export function propose(tree: Tree, names: Names, probes?: Mutator): Proposal[] 
     quote: (node, fallback) => quoted(tree.text, node, fallback),
     kindOf: (node) => evidentKind(node, tree, names),
   };
+  const isOrderSensitive = orderSensitivity(tree, names);
   return parts(tree.root)
     .filter((top) => !isStructure(top) && !tree.errors.some((error) => contains(top, error)))
     .flatMap((top) => descendants(top, isStructure))
@@ -55,6 +57,16 @@ export function propose(tree: Tree, names: Names, probes?: Mutator): Proposal[] 
     .map((change) => {
       const { node, family, description, replacement, end = node.end } = change;
       const place = { start: node.start, end, symbol: symbolOf(tree, node), statement: statementOf(node) };
-      return { node, draft: { family, description, replacement, ...place, ...noiseOf(change, file) } };
+      return {
+        node,
+        draft: {
+          family,
+          description,
+          replacement,
+          ...place,
+          ...noiseOf(change, file),
+          ...(isOrderSensitive(node) && { orderSensitive: true }),
+        },
+      };
     });
 }

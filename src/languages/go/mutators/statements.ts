@@ -3,11 +3,13 @@ import type { Node } from '../../common/syntax-tree.ts';
 import { isFunction, mustTerminate } from '../syntax.ts';
 import type { Change, Family, File, Mutator } from './proposal.ts';
 
+export const NEVER_RUN = 'if false { ';
+
 /** The code stays in the text, never run, if the compiler would miss its variables or imports. */
 function deleted(node: Node, family: Family, description: string, { names, tree }: File): Change[] {
   if (mustTerminate(node)) return [];
   const { end } = node.type === 'statement_list' ? parts(node).at(-1)! : node;
-  const replacement = names.orphansWithout(node) ? `if false { ${tree.text.slice(node.start, end)} }` : '';
+  const replacement = names.orphansWithout(node) ? `${NEVER_RUN}${tree.text.slice(node.start, end)} }` : '';
   return [{ node, family, description, replacement, end }];
 }
 
