@@ -5,7 +5,7 @@ import type { Controls } from './controls.ts';
 import { hasEvidence } from './patches.ts';
 import type { Guide, Killer } from './plan.ts';
 import type { Conditions, Result, Station } from './station.ts';
-import { excusedIn, type Suite } from './suite.ts';
+import { excusedIn, mayWait, type Suite } from './suite.ts';
 import { isDoubtful, passed, sameFailure, verdictOf } from './verdict.ts';
 
 export interface Court {
@@ -60,7 +60,7 @@ function trial({ station, mutant, suite }: Case, only?: Position[], conditions?:
 
 /** A test ran into its runner's limit by computing, not by waiting. Only a real patch shows whether it really would. */
 function wasSlow(suite: Suite, { end, failures, milliseconds, effects }: Result): boolean {
-  const waitsInRealTime = suite.depth !== 'reload' || effects.includes('process');
+  const waitsInRealTime = suite.depth !== 'reload' || mayWait(effects);
   return (
     end === 'finished' &&
     failures[0]?.kind === 'timeout' &&

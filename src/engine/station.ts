@@ -4,7 +4,7 @@ import type { Copy } from '../host/scratch.ts';
 import type { Session, Worker } from '../model/runner.ts';
 import type { Observation, Trial } from '../model/trial.ts';
 import type { Lab } from './lab.ts';
-import { noteInputs, type Suite } from './suite.ts';
+import { mayWait, noteInputs, type Suite } from './suite.ts';
 import { passed } from './verdict.ts';
 
 export interface Conditions {
@@ -83,7 +83,7 @@ export class Station {
       if (this.#warm.size > MOST_WORKERS) await this.#retire(this.#warm.keys().next().value!);
     }
     const pristine = suites.size === 0;
-    const hasty = suites.has(suite) && (inHaste || !suite.effects.has('process'));
+    const hasty = suites.has(suite) && (inHaste || !mayWait([...suite.effects]));
     suites.add(suite);
 
     const patience = trial.usual ? 6000 + 4 * this.#lab.plainMilliseconds : BASELINE_LIMIT;

@@ -75,6 +75,11 @@ export function noteInputs(suite: Suite, { inputs, readsOutside }: Pick<Observat
   else if (inputs && suite.inputs !== 'all') for (const file of inputs) suite.inputs.add(file);
 }
 
+/** Whether a run with these effects can have waits that a warm worker does not skip. */
+export function mayWait(effects: Effect[]): boolean {
+  return effects.includes('process') || effects.includes('loopback');
+}
+
 /** The tests whose failures do not count on instrumented code. */
 export function excusedIn({ unreliable, sensitive }: Suite): Position[] | undefined {
   return unreliable.size + sensitive.size > 0 ? [...unreliable, ...sensitive] : undefined;

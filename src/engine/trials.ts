@@ -8,7 +8,7 @@ import type { Station } from './station.ts';
 import type { Suite } from './suite.ts';
 
 /** Effects that can make a test flaky. */
-const FICKLE = ['chance', 'process', 'shared'] as const;
+const FICKLE = ['chance', 'loopback', 'process', 'shared'] as const;
 
 export function isFickle({ suspect, effects }: Suite): boolean {
   return suspect || FICKLE.some((effect) => effects.has(effect));

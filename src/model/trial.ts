@@ -88,10 +88,11 @@ export interface Recording {
  * - `dependency`: it used a package that stays loaded.
  * - `chance`: it used random numbers, the clock or timers.
  * - `files`: it wrote inside its copy or home folder.
+ * - `loopback`: it ran a server of its own on a port that the system chose, or talked to that.
  * - `process`: it started a process or thread, or used the network, with consequences unknown.
  * - `shared`: it used what another worker could be using, such as a fixed port.
  */
-export type Effect = 'dependency' | 'chance' | 'files' | 'process' | 'shared';
+export type Effect = 'dependency' | 'chance' | 'files' | 'loopback' | 'process' | 'shared';
 
 /**
  * The files that a run loaded, read or looked for, whether they exist or not, and the folders that it listed. They are

@@ -7,6 +7,9 @@ import { Timer, TimerQueue } from './timers.ts';
 export type Realm = typeof globalThis;
 
 type Callback = (...parameters: unknown[]) => void;
+type Response = { sendDate: boolean; _header: string };
+
+const [SystemDate, systemNow] = [Date, Date.now];
 
 /** The time of a warm worker: real time, plus the waits that were skipped. */
 export class Clock {
@@ -15,6 +18,7 @@ export class Clock {
   onRead = () => {};
   /** Dates start each trial at the real time again, so that they stay near those of files. */
   #skippedBefore = 0;
+  #shiftsResponses = false;
 
   constructor() {
     const { queue } = this;
@@ -55,7 +59,7 @@ export class Clock {
   shiftDates(realm: Realm): void {
     const RealDate = realm.Date;
     const realNow = RealDate.now;
-    const now = () => realNow() + Math.ceil(this.queue.skipped - this.#skippedBefore);
+    const now = () => realNow() + this.#lead();
     const read = () => (this.onRead(), now());
     RealDate.now = now;
     realm.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
@@ -63,6 +67,26 @@ export class Clock {
       construct: (_, values, target) =>
         Reflect.construct(RealDate, values.length > 0 ? values : [read()], target === realm.Date ? RealDate : target),
     });
+  }
+
+  /** Node stamps each HTTP response with the real date, which tests compare with the dates of cookies and caches. */
+  shiftResponseDates(): void {
+    if (this.#shiftsResponses) return;
+    this.#shiftsResponses = true;
+    const { prototype } = process.getBuiltinModule('node:http').ServerResponse;
+    const store: (...values: unknown[]) => void = Reflect.get(prototype, '_storeHeader');
+    const lead = () => this.#lead();
+    Reflect.set(prototype, '_storeHeader', function (this: Response, line: string, given: unknown) {
+      store.call(this, line, given);
+      if (lead() === 0 || !this.sendDate || /"date"/i.test(JSON.stringify(given ?? ''))) return;
+      const date = new SystemDate(systemNow() + lead()).toUTCString();
+      this._header = this._header.replace(/(?<=\r\nDate: ).*/, date);
+    });
+  }
+
+  /** How far dates are ahead of the real ones. */
+  #lead(): number {
+    return Math.ceil(this.queue.skipped - this.#skippedBefore);
   }
 
   #starter(name: 'setTimeout' | 'setInterval') {

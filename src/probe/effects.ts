@@ -157,10 +157,10 @@ export class Effects {
 
     watch<net.Server>(net.Server.prototype, 'listen', (values, server) => {
       const address = addressIn(values);
-      this.seen.add('process');
-      if (!address || address === '0')
-        server.prependOnceListener('listening', () => this.#granted.add(portOf(server) ?? 0));
-      else if (!isPrivate(address) && !this.#granted.has(Number(address))) this.seen.add('shared');
+      const isChosenBySystem = !address || address === '0' || this.#granted.has(Number(address));
+      this.seen.add(isChosenBySystem ? 'loopback' : 'process');
+      if (isChosenBySystem) server.prependOnceListener('listening', () => this.#granted.add(portOf(server) ?? 0));
+      else if (!isPrivate(address)) this.seen.add('shared');
       this.#servers.add(server);
       this.loopback?.serving(server);
       this.#closers.add(() => server.listening && server.close());
@@ -169,7 +169,7 @@ export class Effects {
       const address = addressIn(values);
       if (isPrivate(address)) return;
       const isOwn = [...this.#servers].some((server) => portOf(server) === Number(address));
-      this.seen.add('process');
+      this.seen.add(isOwn ? 'loopback' : 'process');
       if (isOwn) this.loopback?.connecting(socket);
       else this.seen.add('shared');
       this.readsOutside ||= !isOwn;

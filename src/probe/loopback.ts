@@ -1,5 +1,6 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { Server, Socket } from 'node:net';
+import type { Clock } from './clock.ts';
 import type { TimerQueue } from './timers.ts';
 
 const real = { setImmediate, setInterval, clearInterval, now: performance.now.bind(performance) };
@@ -37,11 +38,12 @@ export class Loopback {
   /** The loop has polled the sockets since it last fell idle. */
   #polled = false;
 
-  constructor(queue: TimerQueue, mayRelease: () => boolean) {
-    this.#queue = queue;
+  constructor(clock: Clock, mayRelease: () => boolean) {
+    this.#queue = clock.queue;
     this.#mayRelease = mayRelease;
     subscribe('net.server.socket', (message) => {
       const { socket } = message as { socket: Socket };
+      clock.shiftResponseDates();
       this.#follow(socket, 'accepted', socket.remotePort);
     });
   }

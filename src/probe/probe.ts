@@ -69,7 +69,7 @@ export class Probe {
       this.#clock = new Clock();
       this.#clock.onRead = this.#clock.queue.onFire = () => void this.#effects.seen.add('chance');
       const isClosedOff = () => this.#current?.hasGuests === false && !this.#effects.readsOutside;
-      this.#effects.loopback = this.#loopback = new Loopback(this.#clock.queue, isClosedOff);
+      this.#effects.loopback = this.#loopback = new Loopback(this.#clock, isClosedOff);
     }
     Object.defineProperty(globalThis, SWITCHBOARD_GLOBAL, { value: this.#board, configurable: true });
     this.#interceptEndings();

@@ -28,6 +28,7 @@ test("waits on a test's own server are skipped, but not past work in the backgro
       'test/greet.test.js': `${HEAD}test('greets in the end', async (t) => {
         const [response] = await once(http.get(await serve(t, app.greet), { agent: false }), 'response');
         assert.equal(await response.toArray(), 'hi');
+        assert.ok(Math.abs(Date.parse(response.headers.date) - Date.now()) < 60_000);
       });`,
       'test/patience.test.js': `${HEAD}test('hashes', { timeout: 20_000 }, async (t) => {
         assert.equal(await (await fetch(await serve(t, app.hash))).text(), 'true');

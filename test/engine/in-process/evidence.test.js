@@ -75,7 +75,7 @@ describe('a kill needs the same file to pass later in the same worker', () => {
 describe('a failure that chance could explain must come twice', () => {
   const using = (effect, more) => ({ ...more, one: `machine.uses('${effect}'); same(f(), 1)` });
 
-  test.each(['dependency', 'chance', 'files', 'process', 'shared'])('after a use of %s', async (effect) => {
+  test.each(['dependency', 'chance', 'files', 'loopback', 'process', 'shared'])('after a use of %s', async (effect) => {
     const { inOrder, trialsOf, states } = await run(simple(`return «1 → ${wrongOn(1)} → 2»`, using(effect)));
     expect([inOrder, states]).toEqual([['Survived', 'Killed'], { one: 'passing' }]);
     expect(kinds(trialsOf('2'))).toEqual(['warm', 'warm']);
@@ -186,7 +186,7 @@ describe('flaky tests', () => {
     expect(mutants).toMatchObject([{ status: 'Survived' }, { status: 'Killed', killedBy: known[1].id }]);
   });
 
-  test.each(['chance', 'process', 'shared'])(
+  test.each(['chance', 'loopback', 'process', 'shared'])(
     'a file that uses %s is repeated before its kills are believed',
     async (effect) => {
       const tests = { flaky: `machine.uses('${effect}'); f(); ${failsOn(2, 3, 12, 13)}` };
