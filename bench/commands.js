@@ -1,0 +1,134 @@
+// Times every command on generated projects, through the command line, the library and MCP.
+import { execFileSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { program } from 'commander';
+import { generateProject, sourceFile } from './generated.js';
+
+const DIST = path.resolve(import.meta.dirname, '../dist');
+const CLI = path.join(DIST, 'cli.js');
+const TICKS_PER_SECOND = 100;
+
+const forget = (cwd) => fs.rmSync(path.join(cwd, '.redcheck/cache'), { recursive: true, force: true });
+const restore = (cwd) => execFileSync('git', ['checkout', '--quiet', '.'], { cwd });
+let edits = 0;
+
+function edit(cwd) {
+  restore(cwd);
+  const file = path.join(cwd, sourceFile(1));
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('> 21', `> ${20 - (edits++ % 15)}`));
+}
+
+function survivor(cwd) {
+  const { files } = JSON.parse(fs.readFileSync(path.join(cwd, '.redcheck/report.json'), 'utf8'));
+  return files[sourceFile(1)].mutants.find(({ status }) => status === 'Survived').id;
+}
+
+/** In order, since some read what others leave. `operation` is the library's name and `tool` MCP's, if it has them. */
+const STEPS = [
+  { name: '--help', args: () => ['--help'] },
+  { name: 'audit, no change', args: () => ['audit'], operation: 'audit' },
+  {
+    name: 'run, one file',
+    before: forget,
+    args: () => [sourceFile(1)],
+    operation: 'run',
+    input: { paths: [sourceFile(1)] },
+  },
+  { name: 'run', before: forget, args: () => ['run'], operation: 'run' },
+  { name: 'run, again', args: () => ['run'], operation: 'run' },
+  { name: 'explain', args: (cwd) => ['explain', survivor(cwd)], operation: 'explain', subject: 'id' },
+  {
+    name: 'tests, one file',
+    args: () => ['tests', 'test/part0.test.js'],
+    operation: 'tests',
+    input: { paths: ['test/part0.test.js'] },
+  },
+  { name: 'tests', args: () => ['tests'], operation: 'tests' },
+  { name: 'verify, one rule', args: () => ['verify', 'FEE.0'], operation: 'verify', input: { ids: ['FEE.0'] } },
+  { name: 'verify', args: () => ['verify'], operation: 'verify' },
+  { name: 'status', args: () => ['status'], operation: 'status' },
+  { name: 'release-check', args: () => ['release-check'], operation: 'releaseCheck', tool: 'release_check' },
+  { name: 'report', args: () => ['report'], operation: 'report' },
+  { name: 'audit, one line', before: edit, args: () => ['audit'], operation: 'audit' },
+  { name: 'gate commit', before: edit, args: () => ['gate', 'commit'], operation: 'gate', subject: 'tier' },
+  { name: 'triage', before: restore, args: () => ['triage'], operation: 'triage', subject: 'test' },
+  { name: 'cases', args: () => ['cases', 'FEE.0'], operation: 'cases', subject: 'id' },
+  { name: 'eval', args: () => ['eval'], operation: 'evals', tool: 'eval' },
+  { name: 'accept, one', args: (cwd) => ['accept', survivor(cwd)] },
+  { name: 'init', args: () => ['init', '--github'] },
+];
+
+function node(args, cwd) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  if (status > 1 || (status === 1 && stdout === '')) throw new Error(`${args.join(' ')}\n${stdout}${stderr}`);
+}
+
+/** Each starts a process of its own, so the cost of loading counts. */
+const WAYS = {
+  cli: (step, args, cwd) => node([CLI, ...args], cwd),
+  library({ operation, subject, input = {} }, args, cwd) {
+    const given = [...(subject ? [args[1]] : []), input].map((value) => String(JSON.stringify(value)));
+    const code = `import { ${operation} } from '${pathToFileURL(path.join(DIST, 'index.js'))}'; await ${operation}(${given});`;
+    node(['--input-type=module', '--eval', code], cwd);
+  },
+  async mcp({ operation, tool = operation, subject, input }, args, cwd) {
+    const client = new Client({ name: 'bench', version: '1.0.0' });
+    const transport = new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, 'mcp'],
+      cwd,
+      env: process.env,
+    });
+    await client.connect(transport);
+    const { pid } = transport;
+    const request = { name: tool, arguments: { ...input, ...(subject && { [subject]: args[1] }) } };
+    const { isError, content } = await client.callTool(request, { timeout: 3_600_000 });
+    await client.close();
+    while (fs.existsSync(`/proc/${pid}`)) await setTimeout(10);
+    if (isError) throw new Error(content[0].text);
+  },
+};
+
+/** User and system time of the processes that have ended, with their descendants. */
+function childSeconds() {
+  const [user, system] = fs.readFileSync('/proc/self/stat', 'latin1').split(') ')[1].split(' ').slice(13, 15);
+  return (Number(user) + Number(system)) / TICKS_PER_SECOND;
+}
+
+const { sizes, ways, only, keep } = program
+  .description('Print the processor time of each command, in seconds.')
+  .option('--sizes <sources...>', 'the numbers of source files', ['20', '200', '2000'])
+  .option('--ways <names...>', 'cli, library or mcp', Object.keys(WAYS))
+  .option('--only <pattern>', 'only the steps whose names match')
+  .option('--keep', 'leave the projects in place')
+  .parse()
+  .opts();
+
+for (const size of sizes) {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), `fees-${size}-`));
+  try {
+    generateProject(cwd, Number(size));
+    console.log(
+      `\n${`${size} sources`.padEnd(18)}${ways.map((way) => way.padStart(9)).join('')}${keep ? `  ${cwd}` : ''}`,
+    );
+    for (const step of STEPS.filter(({ name }) => !only || new RegExp(only).test(name))) {
+      const cells = [];
+      for (const way of ways.filter((one) => one === 'cli' || step.operation)) {
+        step.before?.(cwd);
+        const args = step.args(cwd);
+        const began = childSeconds();
+        await WAYS[way](step, args, cwd);
+        cells.push((childSeconds() - began).toFixed(2).padStart(9));
+      }
+      console.log(step.name.padEnd(18) + cells.join(''));
+    }
+  } finally {
+    if (!keep) fs.rmSync(cwd, { recursive: true, force: true });
+  }
+}
