@@ -1,18 +1,26 @@
-export { accept } from './app/accept.ts';
-export { audit } from './app/audit.ts';
-export { cases } from './app/cases/cases.ts';
-export { assertEval, evals, evaluate } from './app/evals/evals.ts';
-export { scoreModel } from './app/evals/score.ts';
-export { explain } from './app/explain.ts';
-export { gate } from './app/gate.ts';
-export { init } from './app/init/init.ts';
-export { claims, triage } from './app/reading.ts';
-export { report } from './app/report.ts';
-export { releaseCheck } from './app/requirements/release-check.ts';
-export { status } from './app/requirements/status.ts';
-export { verify } from './app/requirements/verify.ts';
-export { run } from './app/run.ts';
-export { tests } from './app/tests.ts';
+/** An operation's code is loaded by its first call, so that a script or a test pays only for those that it uses. */
+function onDemand<Operation extends (...args: never[]) => Promise<unknown>>(load: () => Promise<Operation>): Operation {
+  return (async (...args) => (await load())(...args)) as Operation;
+}
+
+export const accept = onDemand(async () => (await import('./app/accept.ts')).accept);
+export const audit = onDemand(async () => (await import('./app/audit.ts')).audit);
+export const cases = onDemand(async () => (await import('./app/cases/cases.ts')).cases);
+export const assertEval = onDemand(async () => (await import('./app/evals/evals.ts')).assertEval);
+export const evals = onDemand(async () => (await import('./app/evals/evals.ts')).evals);
+export const evaluate = onDemand(async () => (await import('./app/evals/evals.ts')).evaluate);
+export const scoreModel = onDemand(async () => (await import('./app/evals/score.ts')).scoreModel);
+export const explain = onDemand(async () => (await import('./app/explain.ts')).explain);
+export const gate = onDemand(async () => (await import('./app/gate.ts')).gate);
+export const init = onDemand(async () => (await import('./app/init/init.ts')).init);
+export const claims = onDemand(async () => (await import('./app/reading.ts')).claims);
+export const triage = onDemand(async () => (await import('./app/reading.ts')).triage);
+export const report = onDemand(async () => (await import('./app/report.ts')).report);
+export const releaseCheck = onDemand(async () => (await import('./app/requirements/release-check.ts')).releaseCheck);
+export const status = onDemand(async () => (await import('./app/requirements/status.ts')).status);
+export const verify = onDemand(async () => (await import('./app/requirements/verify.ts')).verify);
+export const run = onDemand(async () => (await import('./app/run.ts')).run);
+export const tests = onDemand(async () => (await import('./app/tests.ts')).tests);
 export { Problem } from './model/problem.ts';
 
 export type { Acceptance, AcceptOptions } from './app/accept.ts';
