@@ -39,7 +39,9 @@ export async function explain(id: string, options: ProjectOptions = {}): Promise
   const { project } = await openProject({ cwd: folder, runner, command, build: options.build ?? earlier.build });
   const recordedTests = testsOf(report);
   const recordedKiller = recordedTests.get(mutant.killedBy?.[0] ?? '');
-  const { verdict, tests } = await replayFrom(recordedKiller?.file, { project, patch, signal: options.signal });
+  const isLikelySurvivor = mutant.status === 'Survived' || mutant.status === 'NoCoverage';
+  const job = { project, patch, isLikelySurvivor, signal: options.signal };
+  const { verdict, tests } = await replayFrom(recordedKiller?.file, job);
 
   const lines = new Lines(text);
   const killer = tests.find((test) => test.id === verdict.killedBy);

@@ -65,5 +65,7 @@ export interface ReplayJob {
   patch: Patch;
   /** Relative to the project. Without them, every test runs. */
   testFiles?: string[];
+  /** The tests are likely to pass, and those that do with the change need no run without it. */
+  isLikelySurvivor?: boolean;
   signal?: AbortSignal;
 }

@@ -4,34 +4,56 @@ import type { Test, Verdict } from '../model/result.ts';
 import { BASELINE, distrustFailures, learn } from './baseline.ts';
 import type { ReplayJob } from './job.ts';
 import { Lab } from './lab.ts';
-import { hasEvidence, PatchBench } from './patches.ts';
+import { type Change, hasEvidence, PatchBench, Unready } from './patches.ts';
 import { suitesOf } from './preparation.ts';
+import type { Suite } from './suite.ts';
+import { passed } from './verdict.ts';
 
 /** Writes one change into a copy and runs the tests against it, each unit in a new process. */
-export function replay({ project, patch, testFiles, signal }: ReplayJob): Promise<{ verdict: Verdict; tests: Test[] }> {
+export function replay(job: ReplayJob): Promise<{ verdict: Verdict; tests: Test[] }> {
+  const { project, patch, testFiles, signal } = job;
   return Lab.use(project, signal, async (lab) => {
     const copy = await lab.builtCopy();
     const sessions = await Promise.all(project.runners.map((_, runner) => lab.open(runner, copy, false)));
     const all = suitesOf(lab, sessions);
     await lab.close(sessions);
     const named = all.filter(({ unit }) => unit.files.some((file) => testFiles?.includes(lab.inProject(file))));
-    const suites = named.length > 0 ? named : all;
+    const chosen = named.length > 0 ? named : all;
+    for (const suite of chosen) suite.depth = 'none';
+    const change = { ...patch, original: fs.readFileSync(path.join(project.folder, patch.file), 'utf8') };
 
     const bench = new PatchBench(lab);
+    lab.started();
+    const suites = job.isLikelySurvivor ? await fromFirstFailure(bench, change, chosen) : chosen;
+    if (suites.length === 0) return { verdict: { status: 'Survived' }, tests: [] };
     await bench.with(undefined, async (run) => {
       for (const suite of suites) {
-        suite.depth = 'none';
         const seen = await run(suite, BASELINE);
         learn(lab, suite, seen);
         distrustFailures(suite, seen, 'failing');
       }
     });
     lab.started();
-    const original = fs.readFileSync(path.join(project.folder, patch.file), 'utf8');
-    const unnoticed: Verdict = suites.some(hasEvidence)
+    const unnoticed: Verdict = chosen.some(hasEvidence)
       ? { status: 'Survived' }
       : { status: 'RuntimeError', reason: 'The tests fail with no mutant on.' };
-    const verdict = (await bench.judge({ ...patch, original }, suites)) ?? unnoticed;
+    const verdict = (await bench.judge(change, suites)) ?? unnoticed;
     return { verdict, tests: suites.flatMap(({ tests }) => [...tests.values()].map(({ test }) => test)) };
   });
+}
+
+/** The suites that are left once one fails with the change written in. Only a baseline can say what that failure means. */
+async function fromFirstFailure(bench: PatchBench, change: Change, suites: Suite[]): Promise<Suite[]> {
+  let done = 0;
+  try {
+    await bench.with(change, async (run) => {
+      for (const suite of suites) {
+        if (!passed(await run(suite, { usual: suite.usual }))) return;
+        done += 1;
+      }
+    });
+  } catch (error) {
+    if (!(error instanceof Unready)) throw error;
+  }
+  return suites.slice(done);
 }
