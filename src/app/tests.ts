@@ -11,6 +11,7 @@ import type { Notice } from '../model/result.ts';
 import type { Place } from './detect/place.ts';
 import { isFile } from './files.ts';
 import { languageOf } from './languages.ts';
+import { sourcesRunBy } from './import-graph.ts';
 import { remember } from './last.ts';
 import { openProject, type ProjectOptions } from './open.ts';
 import { silentBoundariesIn } from './requirements/silent-boundaries.ts';
@@ -59,6 +60,7 @@ export async function tests(options: TestsOptions = {}): Promise<Tests> {
       for (const selector of selectors) requireTests(selector, testFiles);
       return targets(testFiles);
     }),
+    mayRun: sourcesRunBy(project),
     wantsFile: (file) => isSelected(selectors, ({ matches }) => matches(file)) && options.chooseFile?.(file) !== false,
     wantsTest: (test) => isInRange(test, selectors) && hasTitle(test, titles) && options.choose?.(test) !== false,
     silentBoundaries: await silentBoundariesIn(place, config),

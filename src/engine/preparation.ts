@@ -7,7 +7,7 @@ import type { Notice } from '../model/result.ts';
 import type { Session } from '../model/runner.ts';
 import { survey } from './baseline.ts';
 import { builds, compile } from './compilation.ts';
-import type { Job } from './job.ts';
+import type { Job, Target } from './job.ts';
 import type { Lab } from './lab.ts';
 import { PatchBench } from './patches.ts';
 import { mutateAll, type Mutations } from './plan.ts';
@@ -51,8 +51,15 @@ export function suitesOf(lab: Lab, sessions: Session[]): Suite[] {
   );
 }
 
-/** Instruments a copy of the project, gives each worker its own, and runs the tests with no mutant on. */
-export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
+/**
+ * Instruments a copy of the project, gives each worker its own, and runs the tests with no mutant on.
+ * `narrow` may drop targets, knowing the test and set-up files that the baseline will run.
+ */
+export async function prepare(
+  lab: Lab,
+  job: Job,
+  narrow?: (targets: Target[], files: string[]) => Target[],
+): Promise<Prepared> {
   const { runners, build } = job.project;
   const template = await lab.builtCopy();
   const sessions = await Promise.all(runners.map((_, runner) => lab.open(runner, template, true)));
@@ -65,8 +72,13 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
   const targets = job
     .targets(new Set(testFiles.map((file) => lab.inProject(file))))
     .filter((target) => sessions.some((session) => builds(session, target, lab)));
+  const inProject = (some: string[]) => some.map((file) => lab.inProject(file));
+  const support = sessions.map(({ supportFiles, configFiles = [] }) => inProject([...supportFiles, ...configFiles]));
+  const first = suites.filter(({ unit, runner }) => job.surveys?.(inProject(unit.files), support[runner]!) ?? true);
+  const firstFiles = new Set(first.flatMap(({ unit, runner }) => [...unit.files, ...sessions[runner]!.supportFiles]));
+  const narrowed = narrow && first.length < suites.length ? narrow(targets, inProject([...firstFiles])) : targets;
   const isStrict = sessions.some(({ warningsAreErrors }) => warningsAreErrors);
-  const mutations = mutateAll(targets, build !== undefined, isStrict);
+  const mutations = mutateAll(narrowed, build !== undefined, isStrict);
   const { files } = mutations;
   if (files.length === 0 && !job.choose)
     return {
@@ -121,9 +133,6 @@ export async function prepare(lab: Lab, job: Job): Promise<Prepared> {
     });
     return some;
   };
-  const inProject = (some: string[]) => some.map((file) => lab.inProject(file));
-  const support = sessions.map(({ supportFiles, configFiles = [] }) => inProject([...supportFiles, ...configFiles]));
-  const first = suites.filter(({ unit, runner }) => job.surveys?.(inProject(unit.files), support[runner]!) ?? true);
   const surveyRest = () => surveyed(suites.filter((suite) => !first.includes(suite)));
   return { ...mutations, sessions, suites: await surveyed(first), surveyRest, posts, outOfReach, notices };
 }

@@ -37,7 +37,7 @@ export interface Suite {
   fresh?: boolean | undefined;
   /**
    * All that its trials so far have loaded, read or looked for, with or without a mutant on, and its runner's set-up
-   * files and configuration. See `Inputs`. Settings that no test loads are not among them: see `settingsAround`.
+   * files and configuration. See `Inputs`. Settings that no test loads are not among them: see `settingsFinder`.
    */
   inputs: Set<string> | 'all';
   /** It has read a file outside the copy, or used the network, so its inputs are not all that it depends on. */

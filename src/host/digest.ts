@@ -48,14 +48,27 @@ export function isSettingsFile(file: string): boolean {
   return [SETTINGS, TOOLCHAIN_SETTINGS].some((names) => names.test(path.posix.basename(file)));
 }
 
-/** The settings files that lie beside or above any of the given files. All are relative to `root`. */
-export function settingsAround(root: string, files: Iterable<string>): string[] {
-  const folders = new Set(['.']);
-  for (let file of files) while (!folders.has((file = path.posix.dirname(file)))) folders.add(file);
-  return [...folders]
-    .filter((folder) => fs.statSync(path.join(root, folder), { throwIfNoEntry: false })?.isDirectory())
-    .flatMap((folder) => fs.readdirSync(path.join(root, folder)).map((name) => path.posix.join(folder, name)))
-    .filter(isSettingsFile);
+/**
+ * Gives the settings files that lie beside or above any of some files. All are relative to `root`.
+ * Each folder is listed once, however often it is asked.
+ */
+export function settingsFinder(root: string): (files: Iterable<string>) => string[] {
+  const known = new Map<string, string[]>();
+  function settingsIn(folder: string): string[] {
+    if (!known.has(folder)) {
+      const names = entriesOf(path.join(root, folder)).map(({ name }) => name);
+      known.set(
+        folder,
+        names.filter(isSettingsFile).map((name) => path.posix.join(folder, name)),
+      );
+    }
+    return known.get(folder)!;
+  }
+  return (files) => {
+    const folders = new Set(['.']);
+    for (let file of files) while (!folders.has((file = path.posix.dirname(file)))) folders.add(file);
+    return [...folders].flatMap(settingsIn);
+  };
 }
 
 /** The files and links of a tree with forward slashes, without git's own. An installed package is one link. */

@@ -13,7 +13,7 @@ import { keysIn } from '../../checks/requirements/ties.ts';
 import type { Verified } from '../../checks/requirements/verification.ts';
 import { append } from '../../engine/groups.ts';
 import { writeAtomically } from '../../host/atomic.ts';
-import { digestOf, digestOfPath, settingsAround } from '../../host/digest.ts';
+import { digestOf, digestOfPath, settingsFinder } from '../../host/digest.ts';
 import { isInside, relativePath } from '../../host/paths.ts';
 import { entriesOf } from '../../host/reading.ts';
 import { readSettingsText } from '../files.ts';
@@ -47,11 +47,12 @@ function presentOf({ place: { folder, root }, config, ledger, codebase }: Books)
     (all ??= listFiles(root, root)
       .map(fromProject)
       .filter((file) => !NO_INPUT.test(file) && !ledgerFiles.has(file)));
+  const settingsAround = settingsFinder(root);
   const filesOf = cached((listed) => {
     const inputs = JSON.parse(listed) as Receipt['inputs'];
     const files = inputs === 'all' ? everything() : inputs.filter((file) => !file.startsWith(RECEIPTS_FOLDER));
     return [
-      ...new Set([...files, ...settingsAround(root, [...files, 'package.json'].map(fromRoot)).map(fromProject)]),
+      ...new Set([...files, ...settingsAround([...files, 'package.json'].map(fromRoot)).map(fromProject)]),
     ].sort();
   });
   // A compiler lists a folder for its sources. What else lies there differs from one checkout to the next.

@@ -14,16 +14,23 @@ export function silentBoundaries(ledger: Requirement[], codebase: Codebase): Sil
     limits: readLimits(requirement.rule).limits,
     stems: stemsOf(requirement.rule),
   }));
+  const fits = ({ limits }: (typeof rules)[number], { comparison }: Decision) =>
+    limits.some((limit) => fitOf(limit, comparison!.constants));
+  // Many tests reach one decision, and each answer takes the whole ledger.
+  const spokenFor = new Map<Decision, boolean>();
+  function isSpokenFor(decision: Decision): boolean {
+    if (!spokenFor.has(decision))
+      spokenFor.set(
+        decision,
+        rules.some((rule) => fits(rule, decision) && kinship(rule.stems, decision).total >= 2),
+      );
+    return spokenFor.get(decision)!;
+  }
   return (test, mutants) => {
     const tie = tier([test], codebase);
     const own = rules.filter(({ requirement }) => tie(requirement).tied.size > 0);
     if (own.length === 0) return [];
-    const isSilent = (decision: Decision) =>
-      !rules.some(
-        (rule) =>
-          rule.limits.some((limit) => fitOf(limit, decision.comparison!.constants)) &&
-          (own.includes(rule) || kinship(rule.stems, decision).total >= 2),
-      );
+    const isSilent = (decision: Decision) => !own.some((rule) => fits(rule, decision)) && !isSpokenFor(decision);
     return mutants.flatMap((mutant) => {
       const decision = codebase
         .chart(mutant.file)

@@ -1,8 +1,9 @@
 import type { Advisor } from '../../advisor/advisor.ts';
 import type { Job } from '../../engine/job.ts';
 import { Lab } from '../../engine/lab.ts';
+import { prepareNarrowly } from '../../engine/narrowing.ts';
 import { hearAsWritten, type Panel } from '../../engine/panels.ts';
-import { prepare, type Prepared } from '../../engine/preparation.ts';
+import type { Prepared } from '../../engine/preparation.ts';
 import { Queue } from '../../engine/queue.ts';
 import type { Landmark } from '../../model/chart.ts';
 import { Problem } from '../../model/problem.ts';
@@ -47,7 +48,7 @@ export function verification(job: VerificationJob): Promise<{ results: Verified[
   job.onProgress?.({ phase: 'preparing' });
   return Lab.use(job.project, job.signal, async (lab) => {
     let wanted: ReadonlySet<string>;
-    const prepared = await prepare(lab, {
+    const prepared = await prepareNarrowly(lab, {
       ...job,
       targets(testFiles) {
         wanted = filesToRun(job, testFiles);
@@ -146,7 +147,8 @@ function requireTitles({ posts, sessions }: Prepared): void {
 
 function docketsOf(job: VerificationJob, prepared: Prepared, lab: Lab): Docket[] {
   const { suites } = prepared;
-  const tests = suites.flatMap((suite) => [...suite.tests.values()].map(({ test }) => test));
+  const suiteOf = new Map(suites.flatMap((suite) => Array.from(suite.tests.values(), ({ test }) => [test, suite])));
+  const tests = [...suiteOf.keys()];
   requireKnownTags(job.ledger, tests, job.codebase);
   const tie = tier(tests, job.codebase);
   const reachOf = reachFinder(prepared, job.codebase);
@@ -160,9 +162,10 @@ function docketsOf(job: VerificationJob, prepared: Prepared, lab: Lab): Docket[]
     const unloaded = broken.find(({ file }) => mentions(requirement, file, tagsOfFile(job.codebase, file)));
     if (missing[0] && !unloaded) throw noSuchTest(missing[0], tests, job);
     const live = [...tied].filter(({ state }) => state !== 'skipped');
+    const homes = new Set([unloaded?.suite, ...live.map((test) => suiteOf.get(test))]);
     const panel = suites
-      .map((suite) => ({ suite, tests: [...suite.tests.values()].filter(({ test }) => live.includes(test)) }))
-      .filter((seat) => seat.tests.length > 0 || seat.suite === unloaded?.suite);
+      .filter((suite) => homes.has(suite))
+      .map((suite) => ({ suite, tests: [...suite.tests.values()].filter(({ test }) => live.includes(test)) }));
     const red = live.find(({ state }) => state !== 'passing');
     const settled: Partial<Judgement> | undefined = unloaded
       ? { state: 'failing', reason: `${unloaded.file} fails outside any test.`, message: unloaded.suite.broken }

@@ -1,8 +1,9 @@
 import { append } from '../../engine/groups.ts';
 import type { Job } from '../../engine/job.ts';
 import { Lab } from '../../engine/lab.ts';
+import { prepareNarrowly } from '../../engine/narrowing.ts';
 import { fitting } from '../../engine/plan.ts';
-import { prepare, type Prepared } from '../../engine/preparation.ts';
+import type { Prepared } from '../../engine/preparation.ts';
 import { Queue } from '../../engine/queue.ts';
 import { Catalogue } from './catalogue.ts';
 import { Dealer } from './dealing.ts';
@@ -53,7 +54,7 @@ export function checkTests(job: TestsJob): Promise<TestsResult> {
   job.onProgress?.({ phase: 'preparing' });
   return Lab.use(job.project, job.signal, async (lab) => {
     const shelf = new Shelf(job.sources);
-    const prepared = await prepare(lab, probing(job, shelf));
+    const prepared = await prepareNarrowly(lab, probing(job, shelf));
     const tests = await examineTests(job, prepared, shelf);
     const broken = prepared.suites.filter((suite) => suite.broken !== undefined);
     return {
