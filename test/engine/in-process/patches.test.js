@@ -179,11 +179,11 @@ describe('a kill by a patch, where chance has a part', () => {
 
 describe('replaying one change', () => {
   const FILES = { ...simple('return 1', { loose: 'f()' }), 'b.test.js': testFile({ exact: 'same(f(), 1)' }) };
-  async function replayed(files, testFiles) {
+  async function replayed(files, testFiles, isLikelySurvivor) {
     const { job, runner } = jobOf(files);
     const start = files['src/a.js'].indexOf('1');
     const patch = { file: 'src/a.js', start, end: start + 1, replacement: '2' };
-    return { ...(await replay({ project: job.project, patch, testFiles })), ...runner };
+    return { ...(await replay({ project: job.project, patch, testFiles, isLikelySurvivor })), ...runner };
   }
 
   test('runs every file in a new process, on sources that are not instrumented', async () => {
@@ -198,6 +198,15 @@ describe('replaying one change', () => {
     [['gone.test.js'], 'Killed'],
   ])('or only those of %j that still exist', async (testFiles, status) => {
     expect((await replayed(FILES, testFiles)).verdict.status).toBe(status);
+  });
+
+  test('runs a likely survivor once, and takes a baseline only from the first file that fails', async () => {
+    const loose = await replayed(simple('return 1', { loose: 'f()' }), undefined, true);
+    expect([loose.verdict.status, failures(loose.trials)]).toEqual(['Survived', '.']);
+    const caught = await replayed(FILES, undefined, true);
+    expect([caught.verdict.status, failures(caught.trials)]).toEqual(['Killed', '.x.x']);
+    const red = await replayed(simple('return 1', { red: 'same(f(), 0)' }), undefined, true);
+    expect(red.verdict.status).toBe('RuntimeError');
   });
 
   test('gives no verdict if every test is red', async () => {
