@@ -9,12 +9,8 @@ namespace Redcheck
     /// <summary>Hands one run of an assertion a near miss in place of one operand.</summary>
     public sealed class Nudge
     {
-        public int Assertion { get; set; }
-        public int Turn { get; set; }
-        public int Operand { get; set; }
-        public int Direction { get; set; }
-        public string Adding { get; set; }
-        public string Absurd { get; set; }
+        public int Assertion, Turn, Operand, Direction;
+        public string Adding, Absurd;
     }
 
     /// <summary>What traced tests call, and the probing mutants too. It notes what each test's assertions see.</summary>
@@ -56,12 +52,13 @@ namespace Redcheck
 
         public static void TestStarted(Nudge nudge) => current = new Notes { Nudge = nudge };
 
-        /// <summary>The trace of the test that started last, in a form that can be written as JSON.</summary>
+        /// <summary>The trace of the test that is running, if one is, in a form that can be written as JSON.</summary>
         public static Dictionary<string, object> TestEnded()
         {
             lock (Gate)
             {
-                var notes = current ?? new Notes();
+                var notes = current;
+                if (notes == null) return null;
                 current = null;
                 var sightings = notes.Sightings.Where(one => one.State != "early").Select(one => new Dictionary<string, object>
                 {

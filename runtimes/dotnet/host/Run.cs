@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.Linq;
 using System.Reflection;
+using System.Text;
 using System.Text.Json.Nodes;
 
 namespace Redcheck.Host;
@@ -19,6 +20,7 @@ sealed class Run(Trial trial, Guests guests)
     readonly Dictionary<string, int> rows = [];
     readonly JsonArray tests = [], failures = [];
     readonly HashSet<int> loadSites = [];
+    readonly JsonObject traces = [];
     HashSet<int> sites;
     string position;
     TimeSpan began;
@@ -40,6 +42,7 @@ sealed class Run(Trial trial, Guests guests)
             rows[method] = row ?? rows.GetValueOrDefault(method, -1) + 1;
             position = Trial.PositionOf(method, rows[method]);
             (sites, began, callsBefore) = (Trial.Settings.Record ? [] : null, clock.Elapsed, Switch.Calls);
+            if (Trial.IsTraced) Witness.TestStarted(Trial.NudgeFor(position));
         }
     }
 
@@ -54,6 +57,7 @@ sealed class Run(Trial trial, Guests guests)
     {
         Started(method);
         sites = lastSites;
+        Witness.TestEnded();
     }
 
     HashSet<int> lastSites;
@@ -63,8 +67,10 @@ sealed class Run(Trial trial, Guests guests)
         lock (this)
         {
             CollectReach();
+            var trace = Witness.TestEnded();
             if (Trial.Only?.Contains(position) ?? true)
             {
+                if (trace != null) traces[position] = JsonOf(trace);
                 reported++;
                 if (state != "skipped") ran++;
                 if (failure != null && !Trial.Excused.Contains(position)) Fail(failure, position);
@@ -169,10 +175,25 @@ sealed class Run(Trial trial, Guests guests)
                 },
                 ["effects"] = (Effects.Noted | (guests.HaveCome ? Effect.Process : 0)).ToString(),
                 ["tests"] = tests,
+                ["traces"] = traces,
                 ["loadSites"] = ListOf(loadSites),
             };
         }
     }
+
+    /// <summary>Without the serializer, which is slow to start and which a project may have set up in its own way.</summary>
+    static JsonNode JsonOf(object data) =>
+        data switch
+        {
+            Dictionary<string, object> fields => new JsonObject(fields.Select(field => KeyValuePair.Create(Mended(field.Key), JsonOf(field.Value)))),
+            string text => Mended(text),
+            int number => number,
+            IEnumerable<object> items => new JsonArray(items.Select(JsonOf).ToArray()),
+            _ => null,
+        };
+
+    /// <summary>Half of a surrogate pair cannot be written as JSON.</summary>
+    static string Mended(string text) => Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(text));
 
     static JsonArray ListOf(HashSet<int> numbers) => new(numbers.Select(number => (JsonNode)number).ToArray());
 }

@@ -17,6 +17,7 @@ sealed class Trial(JsonNode json)
     };
 
     public readonly bool IsExhaustive = (bool?)json["exhaustive"] ?? false;
+    public readonly bool IsTraced = ((bool?)json["trace"] ?? false) || ((bool?)json["record"] ?? false);
     public readonly HashSet<string> Excused = SetOf(json["excused"]) ?? [];
 
     /// <summary>Null if every test is to run.</summary>
@@ -24,6 +25,19 @@ sealed class Trial(JsonNode json)
 
     /// <summary>The classes and methods of <see cref="Only"/>.</summary>
     public HashSet<string> OnlyMethods => Only?.Select(position => position[..position.LastIndexOf('/')]).ToHashSet();
+
+    public Nudge NudgeFor(string position) =>
+        json["nudges"]?[position] is { } nudge
+            ? new()
+            {
+                Assertion = (int)nudge["assertion"],
+                Turn = (int)nudge["turn"],
+                Operand = (int)nudge["operand"],
+                Direction = (int)nudge["direction"],
+                Adding = (string)nudge["adding"],
+                Absurd = (string)nudge["absurd"],
+            }
+            : null;
 
     public static string PositionOf(string method, int row) => method + "/" + row;
 

@@ -23,6 +23,9 @@ export interface Changed extends Difference {
   operand: number;
 }
 
+/** Finds an assertion by its number, unless it belongs to another test and has only come late. */
+type Own = (number: number) => Assertion | undefined;
+
 const STRENGTHS: Objection['kind'][] = ['sharp', 'blunt', 'borrowed', 'crash'];
 const CRASH: Objection = { kind: 'crash' };
 /** What a runtime says of code that is broken, as opposed to code that refuses its input. */
@@ -99,14 +102,16 @@ export function isObjection({ state }: Sighting, failure: Failure): boolean {
   return failure.kind === 'assertion' || state === 'raised' || state === 'failed';
 }
 
-function byAssertion(failure: Failure, assertion: Assertion, sighting: Sighting, whole: Trace): Objection {
+function byAssertion(failure: Failure, assertion: Assertion, sighting: Sighting, whole: Trace, own: Own): Objection {
   const { form, operands, within, refusal } = assertion;
   const usual = counterpart(sighting, whole);
   if (form === 'no-throw') {
     // Code that returns nothing and throws on purpose gives its answer by throwing.
     // An error that is checked on the way to other assertions only guards them.
     const isAnswer = refusal
-      ? whole.sightings.at(-1)?.assertion === assertion.number
+      ? whole.sightings
+          .slice(usual ? whole.sightings.indexOf(usual) : 0)
+          .every((later) => own(later.assertion)?.form === 'no-throw')
       : (usual?.values[sighting.values.length] ?? usual?.values.at(-1))?.value === 'undefined';
     const isRefusal = isAnswer && (!refusal || isObjection(sighting, failure));
     return isRefusal && !ACCIDENT.test(failure.message) ? { kind: 'sharp', assertion } : CRASH;
@@ -129,13 +134,7 @@ function byAssertion(failure: Failure, assertion: Assertion, sighting: Sighting,
   return byValues(assertion, sighting, usual);
 }
 
-/** `own` finds an assertion by its number, unless it belongs to another test and has only come late. */
-export function objectionIn(
-  failure: Failure,
-  trace: Trace,
-  usual: Trace,
-  own: (number: number) => Assertion | undefined,
-): Objection {
+export function objectionIn(failure: Failure, trace: Trace, usual: Trace, own: Own): Objection {
   if (failure.kind === 'timeout') {
     const assertion = own(trace.sightings.at(-1)?.assertion ?? -1);
     return assertion?.patient && !assertion.within ? { kind: 'sharp', assertion } : CRASH;
@@ -149,7 +148,7 @@ export function objectionIn(
       const before = { ...trace, sightings: trace.sightings.slice(0, caught.after), caught: undefined };
       return objectionIn(caught.failure, before, usual, own);
     }
-    const objection = byAssertion(failure, assertion, sighting, usual);
+    const objection = byAssertion(failure, assertion, sighting, usual, own);
     return assertion.within === 'tear-down' && objection.kind !== 'crash' ? { kind: 'borrowed', assertion } : objection;
   });
   const [strongest] = objections.toSorted((a, b) => STRENGTHS.indexOf(a.kind) - STRENGTHS.indexOf(b.kind));

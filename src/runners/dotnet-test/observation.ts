@@ -16,7 +16,10 @@ interface Told extends Omit<TestRecord, 'file' | 'titles'> {
 }
 
 /** What runtimes/dotnet/host/Run.cs says of a trial. */
-export interface Answer extends Pick<Observation, 'end' | 'failures' | 'ran' | 'hit' | 'effort' | 'spoiled'> {
+export interface Answer extends Pick<
+  Observation,
+  'end' | 'failures' | 'ran' | 'hit' | 'effort' | 'spoiled' | 'traces'
+> {
   /** The names of the flags in Effects.cs. */
   effects: string;
   tests: Told[];
@@ -47,7 +50,14 @@ export function observationOf(
     effects: EFFECTS.filter((effect) => noted.includes(effect)),
     inputs: usesAnything ? 'all' : suite.inputs,
     readsOutside: noted.includes('network'),
-    recording: isRecorded ? recordingOf(tests, loadSites, suite, lane) : undefined,
+    recording: isRecorded
+      ? recordingOf(
+          tests.map((test) => ({ ...test, trace: answer.traces?.[test.position] })),
+          loadSites,
+          suite,
+          lane,
+        )
+      : undefined,
   };
 }
 
