@@ -57,7 +57,9 @@ sealed class Run(Trial trial, Guests guests)
     {
         Started(method);
         sites = lastSites;
+        // Nor can what their assertions saw be told apart.
         Witness.TestEnded();
+        traces.Remove(Trial.PositionOf(method, 0));
     }
 
     HashSet<int> lastSites;

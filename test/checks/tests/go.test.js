@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import which from 'which';
 import { tests } from '../../../dist/index.js';
 import { copyOf, expectLabels } from './labels.js';
 
-const hasGo = spawnSync('go', ['version']).status === 0;
+const hasGo = which.sync('go', { nothrow: true });
 
-test.skipIf(!hasGo)('in Go every test gets the verdict and the tells written above it', async () => {
+test.skipIf(!hasGo)('in Go (needs Go) every test gets the verdict and the tells written above it', async () => {
   const cwd = copyOf('parcels-go');
   const checked = (await tests({ cwd })).tests;
   const named = (title) => checked.find(({ name }) => name === title);

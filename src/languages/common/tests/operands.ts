@@ -87,6 +87,8 @@ export function operandsOf({ form, values }: Claim, origins: Origins): Operands 
     const { asks, about } = questionOf(inner)!;
     const other = origins.text(sides.find((side) => dialect.isLiteral(dialect.bare(side))));
     if (/^(?:true|false)$/.test(other)) return look(inner, isEquality === (other === 'true'));
+    // Where the test's data says which way the answer goes, that is what the test is about.
+    isRelation ||= other === '' && operatorOf(inner) !== undefined;
     isExact &&= asks === 'differ' && !operatorOf(inner) && (isEquality || other !== '""');
     takeCompared(about);
   }

@@ -98,7 +98,7 @@ export class Origins {
   describe(node: Node): Operand {
     const { names, foreign, callsForeign, computed } = this.originOf(node);
     return {
-      text: oneLine(this.text(node)),
+      text: oneLine(this.text(node)).replace(/^await /, ''),
       names: [...names],
       local: !foreign,
       handedOver: !foreign && this.#isHandedOver(node),

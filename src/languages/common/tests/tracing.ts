@@ -35,8 +35,10 @@ function editsOf({ assertion: { number }, claim, operands, extent }: Traced, ori
   const edits: Edit[] = [];
   for (const [index, node] of (level === 'runs' ? [] : operands).entries()) {
     if (level === 'subject' && (index > 0 || claim.standIn)) break;
-    // A constant would lose its conversions in a call, so the witness is given a copy of it.
-    const isAside = index > 0 && origins.mayBeConstant(node);
+    // A constant would lose its conversions in a call, so the witness is given a copy of it. But a member may be
+    // safe to read only after the check of its holder.
+    const isGuarded = operands.some((other) => origins.text(node).startsWith(`${origins.text(other)}.`));
+    const isAside = index > 0 && !isGuarded && origins.mayBeConstant(node);
     const aside = claim.standIn ?? (isAside ? copyOf(node, origins) : undefined);
     if (!claim.standIn && !dialect.canWrap(node)) continue;
     if (aside) asides.push(`,${index},${aside}`);

@@ -47,6 +47,18 @@ export function writesAt(node: Node, tree: Tree): Write[] {
     case 'parameter':
     case 'implicit_parameter':
       return parameter(node, tree);
+    case 'declaration_pattern':
+    case 'recursive_pattern':
+    case 'catch_declaration': {
+      const subject = field(
+        closest(node, ({ type }) => type === 'is_pattern_expression'),
+        'expression',
+      );
+      return fields(node, 'name').map((name) => ({
+        ...part(name, subject ? [subject] : [], scopeOf(node)),
+        received: !subject,
+      }));
+    }
     case 'foreach_statement':
       return namesIn(field(node, 'left')!).map((name) => part(name, fields(node, 'right'), node));
     case 'property_declaration':
