@@ -4,6 +4,9 @@ import { planTests } from '../../src/app/detect/project.ts';
 import { locate } from '../../src/app/detect/workspace.ts';
 import { littleProject } from './little-project.js';
 
+/** It leaves globs to the program. */
+const USES_CMD = process.platform === 'win32';
+
 const planOf = (files, start = '', settings = {}) =>
   planTests(locate(path.join(littleProject(files), start)), settings);
 const withScripts = (scripts, files = {}) => ({ 'package.json': { name: 'shop', scripts }, ...files });
@@ -29,8 +32,8 @@ describe('a test script', () => {
     ],
     ['node -r ./env.js node_modules/jest/bin/jest.js', native('jest', [], { nodeArgs: ['-r', './env.js'] })],
     ['tsx --test test/a.js', native('node-test', ['--import', 'tsx', '--test', 'test/a.js'])],
-    ['mocha test/*.js', native('mocha', ['test/a.js', 'test/b.js'])],
-    ['mocha test/**/*.js', native('mocha', ['test/deep/c.js'])],
+    ['mocha test/*.js', native('mocha', USES_CMD ? ['test/*.js'] : ['test/a.js', 'test/b.js'])],
+    ['mocha test/**/*.js', native('mocha', USES_CMD ? ['test/**/*.js'] : ['test/deep/c.js'])],
     ['mocha "test/**/*.js"', native('mocha', ['test/**/*.js'])],
     ['mocha -R ${UNSET_REPORTER:-dot} > log.txt', native('mocha', ['-R', 'dot'])],
     ['cd test && mocha', native('mocha', [], { folder: 'test' })],
@@ -58,7 +61,7 @@ describe('a test script', () => {
   test.each([
     ['xo && c8 ava', 'ava', 'ava'],
     ['bun test', 'bun test', 'bun test'],
-    ['TZ=UTC tape test/*.js | tap-spec', 'TZ=UTC tape test/*.js', 'tape'],
+    ['TZ=UTC tape test/*.js | tap-spec', `${USES_CMD ? 'set "TZ=UTC" &&' : 'TZ=UTC'} tape test/*.js`, 'tape'],
     ['vitest --browser', 'vitest --browser', 'browser mode'],
     ['mocha $(cat list.txt)', 'mocha $(cat list.txt)', 'No known runner'],
     ['node check.js', 'node check.js', 'No known runner'],

@@ -127,7 +127,8 @@ test('a range wants the mutants that lie within its lines, of the chosen familie
 
 test.each([
   ['src/lates.ts', 'No file matches', 'src/latest.ts'],
-  ['SRC', 'No file matches', '"src"'],
+  // Elsewhere the disk usually takes either case.
+  ...(process.platform === 'linux' ? [['SRC', 'No file matches', '"src"']] : []),
   ['src/*.mjs', 'No file matches', 'glob'],
   ['README.md', 'no code', 'tsx'],
   ['index.js:9-3', 'not a range', 'lower first'],
@@ -158,5 +159,5 @@ test('a configured path that matches nothing is named, and refused if no other m
   const choose = (paths) => chooseTargets(place, { paths, typed: false, onNotice: (notice) => notices.push(notice) });
   choose(['src', 'lib/*.js']);
   expect(notices).toEqual([{ message: expect.stringContaining('lib/*.js') }]);
-  expect(() => choose(['SRC'])).toThrow('No file matches SRC');
+  expect(() => choose(['scr'])).toThrow('No file matches scr');
 });

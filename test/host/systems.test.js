@@ -13,7 +13,7 @@ vi.mock('node:path', async (original) => {
 });
 
 const { raw } = String;
-const LANE = raw`C:\Users\Jo Doe\AppData\Local\Temp\redcheck-42-a1B2c3\000`;
+const LANE = raw`C:\Users\Jo Doe\AppData\Local\Temp\redcheck-pid42-a1B2c3\000`;
 
 describe('with the paths of Windows', () => {
   test.each([
@@ -103,13 +103,13 @@ test("a family is found in macOS's list of processes by its mark, its parents an
   const rows = rowsOfPs(
     [
       '  400     1   400  51200 -zsh HOME=/Users/jo',
-      '  500   450   500 102400 node worker.js HOME=/a b REDCHECK_PROCESS=redcheck-450-abcdef/1 CI=true',
+      '  500   450   500 102400 node worker.js HOME=/a b REDCHECK_PROCESS=redcheck-pid450-abcdef/1 CI=true',
       '  501   500   501   2048 sleep 90',
       '  502     1   500   1024 sleep 90',
-      '  600   450   600   1024 node worker.js REDCHECK_PROCESS=redcheck-450-abcdef/12',
+      '  600   450   600   1024 node worker.js REDCHECK_PROCESS=redcheck-pid450-abcdef/12',
     ].join('\n'),
   );
-  const family = familyOf(rows, ({ mark }) => mark === 'redcheck-450-abcdef/1');
+  const family = familyOf(rows, ({ mark }) => mark === 'redcheck-pid450-abcdef/1');
   expect(family.map(({ pid, bytes }) => [pid, bytes / 2 ** 20])).toEqual([
     [500, 100],
     [501, 2],
