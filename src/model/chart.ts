@@ -63,8 +63,11 @@ export interface Chart {
   landmarks: Landmark[];
   /** The project's files that it imports. Absent where a file can use others without naming them. */
   imports?: string[];
-  /** A forced condition or a removal, spelled so that a compiler which rejects unused or dead code takes it. */
-  buildable?(patch: Patch): Patch;
+  /**
+   * Other ways to write a change that the chart offers, or a removal. One of them may be a mutant's. The last is taken
+   * by a compiler that rejects unused or dead code.
+   */
+  spellings?(patch: Patch): Patch[];
 }
 
 /** What a language can say about the meaning of a source. */

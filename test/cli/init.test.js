@@ -101,7 +101,15 @@ test.skipIf(!hasActionlint)(
   'actionlint accepts the workflow for each package manager, whole and in shards',
   async () => {
     const workflows = [];
-    for (const lockfile of ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', '.nvmrc']) {
+    for (const lockfile of [
+      'package-lock.json',
+      'pnpm-lock.yaml',
+      'yarn.lock',
+      'bun.lock',
+      '.nvmrc',
+      'go.mod',
+      'A.csproj',
+    ]) {
       for (const shards of [undefined, 4]) {
         const cwd = littleProject({ 'package.json': { name: 'a' }, [lockfile]: '' });
         await init({ cwd, github: true, shards });
@@ -110,5 +118,22 @@ test.skipIf(!hasActionlint)(
     }
     expect(fs.readFileSync(workflows[1], 'utf8')).toContain('--shard ${{ matrix.shard }}/4');
     expect(spawnSync('actionlint', workflows, { encoding: 'utf8' })).toMatchObject({ stdout: '', status: 0 });
+  },
+);
+
+test.each([
+  ['go.mod', 'actions/setup-go'],
+  ['Shop.csproj', 'actions/setup-dotnet'],
+])(
+  'with only %s, init installs the toolchain and redcheck, and nothing points to node_modules',
+  async (manifest, action) => {
+    const cwd = littleProject({ [manifest]: '' });
+    await init({ cwd, github: true, agents: true });
+
+    expect(read(cwd, WORKFLOW)).toMatch(
+      new RegExp(`${action}[^]*run: npm install --global redcheck@[^]*run: redcheck gate commit`),
+    );
+    expect(read(cwd, 'AGENTS.md')).toContain('`redcheck audit`');
+    expect(read(cwd, 'redcheck.config.json')).not.toContain('node_modules');
   },
 );

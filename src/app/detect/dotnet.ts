@@ -3,7 +3,7 @@ import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { ancestry, isInside, relativePath } from '../../host/paths.ts';
 import { closureOf, projectsNamedIn } from '../../runners/dotnet-test/solutions.ts';
-import { readSettingsText } from '../files.ts';
+import { isFile, readSettingsText } from '../files.ts';
 import { quote } from './shell.ts';
 import type { Toolchain } from './toolchain.ts';
 
@@ -12,6 +12,19 @@ const PROJECT = /\.csproj$/i;
 const TEST_FRAMEWORK = /(Include|Sdk)\s*=\s*["'](xunit|nunit|mstest|Microsoft\.NET\.Test\.Sdk)|<IsTestProject>\s*true/i;
 /** Without a solution, a library's tests are looked for this many folders above it, as from `src/Shop`. */
 const REACH = 2;
+
+const BUILD_SETTINGS = /\.(csproj|props|targets|sln[xf]?|runsettings)$|^(xunit\.runner|testconfig)\.json$/i;
+const REFERENCE = /^<(Package|Project)(Reference|Version)\b/;
+const USUAL_SDK = '10.0';
+
+/** The elements or lines of a file, without versions and the groups that only hold others. */
+function settingsIn(text = ''): string[] {
+  return text
+    .replace(/<!--[^]*?-->|\s+Version\s*=\s*"[^"]*"|<(\w*Version\w*)>[^<]*<\/\1>|<\/?\w+Group>/g, '')
+    .split(/\n|(?=<)/)
+    .map((piece) => piece.trim())
+    .filter(Boolean);
+}
 
 function filesIn(folder: string, name: RegExp): string[] {
   return fs.readdirSync(folder).flatMap((file) => (name.test(file) ? path.join(folder, file) : []));
@@ -49,6 +62,29 @@ export const dotnetToolchain: Toolchain = {
   manifest: /\.(csproj|slnx?)$/i,
   top: /^(Directory\.(Build|Packages)\.(props|targets)|global\.json|nuget\.config)$/i,
   projectOf,
+  selectsTests(name, before, after) {
+    if (!BUILD_SETTINGS.test(name)) return false;
+    const [old, now] = [before, after].map(settingsIn) as [string[], string[]];
+    return old.some((tag) => !now.includes(tag)) || now.some((tag) => !old.includes(tag) && !REFERENCE.test(tag));
+  },
+  checks: { build: 'build' },
+  setUp(manifests, root) {
+    const folders = manifests
+      .flatMap((file) => ancestry(path.join(root, file, '..')))
+      .filter((above) => isInside(root, above));
+    const pinned = folders.map((folder) => path.join(folder, 'global.json')).find(isFile);
+    // The SDK builds for older versions, but their tests need their own runtime.
+    const settings = [...new Set(folders)].flatMap((folder) => filesIn(folder, BUILD_SETTINGS));
+    const targeted = settings.flatMap((file) => readSettingsText(file)?.match(/(?<=[>;]net)\d+\.\d(?=[-;<])/g) ?? []);
+    const versions = [...new Set([...targeted, ...(pinned ? [] : [USUAL_SDK])])].map((version) => `${version}.x`);
+    return {
+      uses: 'actions/setup-dotnet@v5',
+      with: {
+        ...(versions.length > 0 && { 'dotnet-version': versions.join('\n') }),
+        ...(pinned && { 'global-json-file': relativePath(root, pinned) }),
+      },
+    };
+  },
   language: async () => (await import('../../languages/csharp/language.ts')).csharp,
   async commands(manifests, { cwd, folder, root }) {
     const all = manifests.map((file) => path.join(folder, file));

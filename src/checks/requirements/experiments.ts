@@ -53,10 +53,11 @@ async function hear(
   post: Post,
 ): Promise<Hearing> {
   const original = codebase.read(patch.file)!;
-  const mutant = maySwitch ? switchFor({ ...patch, original }, panel, prepared) : undefined;
   const isPerturbation = maySwitch || /^(?:true|false|)$/.test(patch.replacement);
-  const written = (isPerturbation && codebase.chart(patch.file)?.buildable?.(patch)) || patch;
-  return (mutant && (await hearSwitched(mutant, panel, post))) ?? hearPatched({ ...written, original }, panel, post);
+  const others = (isPerturbation && codebase.chart(patch.file)?.spellings?.(patch)) || [];
+  const changes = [patch, ...others].map((spelling) => ({ ...spelling, original }));
+  const mutant = maySwitch ? changes.map((change) => switchFor(change, panel, prepared)).find(Boolean) : undefined;
+  return (mutant && (await hearSwitched(mutant, panel, post))) ?? hearPatched(changes.at(-1)!, panel, post);
 }
 
 function planControl(control: Control, setting: Setting): { result: ControlResult; experiment?: Experiment } {

@@ -57,7 +57,7 @@ export function charterOf(project: ProjectFiles, rules: ChartRules): Charter {
         module && {
           ...decisionsOf(logicOf(module, rules, values)),
           landmarks: landmarksIn(module, rules),
-          buildable: (patch) => rules.buildable(patch, module),
+          spellings: (patch) => rules.spellings(patch, module),
         }
       );
     },

@@ -97,5 +97,5 @@ export interface ChartRules extends NameRules {
   slips: RegExp;
   /** Code for another number in the place of a constant, that leaves nothing unused. */
   inPlaceOf?(constant: string, number: string): string;
-  buildable(patch: Patch, tree: Tree): Patch;
+  spellings(patch: Patch, tree: Tree): Patch[];
 }

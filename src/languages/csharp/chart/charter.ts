@@ -3,10 +3,12 @@ import type { Patch } from '../../../model/mutant.ts';
 import { charterOf } from '../../common/chart/charter.ts';
 import type { Fork, Refusal } from '../../common/chart/decisions.ts';
 import type { ChartRules } from '../../common/chart/rules.ts';
-import { contains, field, parts, textOf } from '../../common/nodes.ts';
+import { closest, contains, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
+import { designations } from '../flow.ts';
+import { opaque } from '../mutators/conditions.ts';
 import { parse } from '../parse.ts';
-import { hasModifier, isFunction, isLoop, symbolOf } from '../syntax.ts';
+import { childOfType, hasModifier, isFunction, isLoop, symbolOf } from '../syntax.ts';
 import { nameRules } from './names.ts';
 import { enclosesPatterns, otherForms } from './patterns.ts';
 
@@ -41,21 +43,31 @@ function forkAt(condition: Node, tree: Tree): Fork | undefined {
   return first && { loops: false, branches, refusals: [refusalIn(first, tree), refusalIn(second, tree)] };
 }
 
-/**
- * Warnings may be errors, and a constant condition draws them, so they are turned off. A condition that declares
- * variables stays, and a case that takes everything must not be seen to hide those after it.
- */
-function buildable(patch: Patch, tree: Tree): Patch {
-  let replacement = patch.replacement.replace(/^var _ when true$/, 'var _ when "".Length == 0');
-  const code = textOf(tree, patch);
-  const declares = tree.nodes.some(
-    (node) => contains(patch, node) && /^declaration_|_pattern$/.test(node.type) && field(node, 'name'),
-  );
-  if (declares && replacement === 'false') replacement = `((${code}) && false)`;
-  if (declares && replacement === 'true') replacement = `((${code}) || true)`;
-  const start = tree.text.startsWith('\uFEFF') ? 1 : 0;
-  const head = `#pragma warning disable\n#line 1\n${tree.text.slice(start, patch.start)}`;
-  return { ...patch, start, replacement: head + replacement };
+/** A condition that declares variables stays, and a changed case must not be seen to hide those after it. */
+function guarded(patch: Patch, tree: Tree): Patch {
+  const { replacement } = patch;
+  const changed = tree.nodes.findLast((node) => node.named && contains(node, patch));
+  if (/^(?:true|false)$/.test(replacement) && changed && designations(changed).length > 0)
+    return {
+      ...patch,
+      replacement: `((${textOf(tree, patch)}) ${replacement === 'true' ? '||' : '&&'} ${replacement})`,
+    };
+  const isCase = ({ type, parent }: Node) => type.endsWith('_pattern') && parent!.type.startsWith('switch_');
+  const pattern = closest(changed, isCase);
+  if (!pattern || childOfType(pattern.parent, 'when_clause') || replacement.endsWith(' when false')) return patch;
+  const rest = textOf(tree, { start: patch.end, end: pattern.end });
+  return { ...patch, end: pattern.end, replacement: `${replacement}${rest} when ${opaque(true)}` };
+}
+
+/** Warnings may be errors, and a constant condition draws them, so the last spelling turns them off. */
+function spellings(patch: Patch, tree: Tree): Patch[] {
+  const { start, end, replacement } = guarded(patch, tree);
+  const top = tree.text.startsWith('\uFEFF') ? 1 : 0;
+  const quiet = `#pragma warning disable\n#line 1\n${tree.text.slice(top, start)}${replacement}`;
+  const asMutant = /^(?:true|false)$/.test(replacement)
+    ? [{ ...patch, replacement: opaque(replacement === 'true') }]
+    : [];
+  return [...asMutant, { ...patch, start: top, end, replacement: quiet }];
 }
 
 const rules: ChartRules = {
@@ -94,7 +106,7 @@ const rules: ChartRules = {
     ['processes', /^(?:Process\.Start|Environment\.(?:Exit|FailFast)|new Process)$/],
   ],
   slips: /\b(?:NullReference|IndexOutOfRange|InvalidCast|TypeInitialization|MissingMethod)Exception\b/,
-  buildable,
+  spellings,
 };
 
 export const charter = (project: ProjectFiles): Charter => charterOf(project, rules);

@@ -40,7 +40,7 @@ function forced(pattern: Node, value: boolean, tree: Tree): Omit<Patch, 'file'> 
   if (holder.type === 'is_pattern_expression') return replacing(holder, String(value));
   if (holder.type.startsWith('switch_')) {
     const guard = childOfType(holder, 'when_clause');
-    if (value) return replacing(pattern, guard ? 'var _' : 'var _ when true');
+    if (value) return replacing(pattern, 'var _');
     return guard ? replacing(guard, 'when false') : replacing(pattern, `${textOf(tree, pattern)} when false`);
   }
   const whole = closest(holder, ({ type }) => /^(?:recursive|list)_pattern$/.test(type));

@@ -15,7 +15,7 @@ function forced(tree: Tree, node: Node, family: Family, value: boolean, code = S
 }
 
 /** `if (false)` makes unreachable code, which is an error where warnings are. The compiler does not see through this. */
-const opaque = (value: boolean) => `bool.Parse("${value}")`;
+export const opaque = (value: boolean) => `bool.Parse("${value}")`;
 
 function negated(tree: Tree, node: Node): Change[] {
   const inner = bare(node);

@@ -1,5 +1,5 @@
 import type { Charter, ProjectFiles } from '../../../model/chart.ts';
-import type { Patch } from '../../../model/mutant.ts';
+import type { Patch, Span } from '../../../model/mutant.ts';
 import { charterOf } from '../../common/chart/charter.ts';
 import type { Fork, Refusal } from '../../common/chart/decisions.ts';
 import { withPart } from '../../common/chart/logic.ts';
@@ -7,18 +7,10 @@ import type { ChartRules, OtherForms } from '../../common/chart/rules.ts';
 import { closest, contains, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { forced } from '../mutators/conditions.ts';
-import { resolveNames, type Names } from '../names.ts';
+import { resolveNames } from '../names.ts';
 import { parse } from '../parse.ts';
 import { calleeOf, isCondition, isFunction, statementsOf, symbolOf } from '../syntax.ts';
 import { nameRules } from './names.ts';
-
-const resolved = new WeakMap<Tree, Names>();
-
-/** The spelling that the mutants have, so that a control can be switched on. */
-function forcedIn(tree: Tree, node: Node, value: boolean): string {
-  if (!resolved.has(tree)) resolved.set(tree, resolveNames(tree));
-  return forced(node, value, { text: (part) => textOf(tree, part), names: resolved.get(tree)! });
-}
 
 function refusalIn(branch: Node | undefined, tree: Tree): Refusal | undefined {
   const last = statementsOf(branch).at(-1);
@@ -54,8 +46,6 @@ function methodCall(node: Node, tree: Tree) {
 
 /** Times are compared and added to with methods. */
 const otherForms: OtherForms = {
-  perturbed: (node, tree, value) =>
-    value === undefined ? undefined : { start: node.start, end: node.end, replacement: forcedIn(tree, node, value) },
   orderingAt(node, tree) {
     const call = methodCall(node, tree);
     if ((call?.name !== 'After' && call?.name !== 'Before') || textOf(tree, call.receiver) === 'time') return undefined;
@@ -76,23 +66,22 @@ const otherForms: OtherForms = {
 };
 
 /** The code that is taken away stays where it cannot run, since it may be the only use of a variable or an import. */
-function buildable(patch: Patch, tree: Tree): Patch {
+function spellings(patch: Patch, tree: Tree): Patch[] {
   const { replacement } = patch;
-  const code = textOf(tree, patch);
-  const inside = tree.nodes.filter((node) => contains(patch, node) && !(node.parent && contains(patch, node.parent)));
-  if (replacement === 'true' || replacement === 'false') {
-    const [only] = inside.length === 1 && /expression|^identifier$/.test(inside[0]!.type) ? inside : [];
-    return only ? { ...patch, replacement: forcedIn(tree, only, replacement === 'true') } : patch;
+  const inside = tree.nodes.filter(
+    (node) => node.named && contains(patch, node) && !(node.parent && contains(patch, node.parent)),
+  );
+  if (/^(?:true|false)$/.test(replacement) && inside.length === 1) {
+    const file = { text: (part?: Span) => textOf(tree, part), names: resolveNames(tree) };
+    return [{ ...patch, replacement: forced(inside[0]!, replacement === 'true', file) }];
   }
-  const statements = inside
-    .filter(({ named }) => named)
-    .flatMap((node) => (node.type === 'statement_list' ? parts(node) : node));
+  const statements = inside.flatMap((node) => (node.type === 'statement_list' ? parts(node) : node));
   const areSteps = statements.every(
     ({ type, parent }) => type.endsWith('_statement') && parent!.type === 'statement_list',
   );
   return replacement === '' && statements.length > 0 && areSteps
-    ? { ...patch, replacement: `if false { ${code}\n}` }
-    : patch;
+    ? [{ ...patch, replacement: `if false { ${textOf(tree, patch)}\n}` }]
+    : [];
 }
 
 const rules: ChartRules = {
@@ -126,7 +115,7 @@ const rules: ChartRules = {
   ],
   slips: /\bruntime error: |\binterface conversion: |\bassignment to entry in nil map\b/,
   inPlaceOf: (constant, number) => `((${constant})*0 + ${number})`,
-  buildable,
+  spellings,
 };
 
 export const charter = (project: ProjectFiles): Charter => charterOf(project, rules);
