@@ -89,7 +89,7 @@ const EXCLUDED = new RegExp(
   `${NOTE}(?:exclusive(?:ly)?(?! of)|excluded|not included|neither included|excluding both)\\b\\)?`,
   'iu',
 );
-const RANGE_JOINER = /^(?: \p{L}+)? ?(and|to|through|thru|until|up to|[-–—]) ?(?:(?:day|age) )?$/iu;
+const RANGE_JOINER = /^(?: \p{L}+)?? ?(and|to|through|thru|until|up to|[-–—]) ?(?:(?:day|age) )?$/iu;
 
 interface Surrounded extends Quantity {
   /** The text between it and its neighbours. */

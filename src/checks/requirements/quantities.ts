@@ -97,7 +97,8 @@ const NUMBER = new RegExp(
 const UNIT_AFTER = /^[ \u00A0-]?(%|per cent\b|\p{Sc}|°?\p{L}+)/u;
 /** What is counted, after its adjective: "three wrong codes". */
 const COUNTED_AFTER = /^ \p{L}{3,} (?!less\b)(\p{L}{3,}s)\b/u;
-const NOT_A_UNIT = /^(?:or|and|to|through|thru|at|of|in|on|is|are|but|inclusive|exclusive|onwards?|upwards?)$/;
+const NOT_A_UNIT =
+  /^(?:or|and|to|through|thru|until|up|minimum|max(?:imum)?|at|of|in|on|is|are|but|inclusive|exclusive|onwards?|upwards?)$/;
 
 function valueOfWords(words: string): number {
   let [total, group] = [0, 0];
