@@ -55,7 +55,8 @@ function outOfReach(dossier: Dossier, catalogue: Catalogue): string | undefined 
       return `It checks that ${quote(subject.text)} is left as it was, and no change touches that.`;
     if (form === 'query' && sites.length === 0) return NOT_MUTATED;
     if (!subject || subject.local) continue;
-    if (sites.length === 0 && !isAboutProject) return NOT_MUTATED;
+    // A call that reaches no site went elsewhere, whatever names it shares with the sources.
+    if (sites.length === 0 && !(isAboutProject && subject.spelledOut)) return NOT_MUTATED;
     if (form === 'exact' && !isFixture && (isAboutProject || !subject.spelledOut))
       return `No change alters ${quote(subject.text)}.`;
   }

@@ -95,13 +95,14 @@ function describe(node: Node, origins: Origins, text: string, assertion: Node): 
   const { names, foreign, callsForeign, computed } = origins.originOf(node);
   const value = bare(node);
   const binding = value.type === 'Identifier' ? origins.bindingOf(value.name, value.start) : undefined;
+  const scope = binding?.scope ?? (origins.importOf(dottedName(value)) && { start: 0, end: assertion.start });
   const isHandedOver = ({ name, path, start }: Origins['identifiers'][number]) =>
     name === dottedName(value) && start < assertion.start && inWrappers(path).key === 'arguments' && !isLabel(path);
   return {
     text: text.slice(node.start, node.end).replaceAll(/\s+/g, ' '),
     names: [...names],
     local: !foreign && !/\b(?:import|require)\(/.test(text.slice(node.start, node.end)),
-    handedOver: binding !== undefined && origins.within(binding.scope).some(isHandedOver),
+    handedOver: scope !== undefined && origins.within(scope).some(isHandedOver),
     spelledOut: !callsForeign,
     computed,
     timed: !callsForeign && computed && (names.has('now') || names.has('hrtime')),
