@@ -10,7 +10,7 @@ export default defineConfig({
       'test/engine/{scheduling,shards}.test.js',
       'test/checks/*.test.js',
       'test/checks/{audit,requirements}/*.test.js',
-      'test/checks/tests/{difference,objection,reading,ruling}.test.js',
+      'test/checks/tests/{difference,objection,reading}.test.js',
     ],
     testTimeout: 60_000,
   },

@@ -46,6 +46,84 @@ describe('findings', () => {
     expect(findingsOf(mutants).map(({ lead }) => lead)).toEqual(mutants.toReversed());
   });
 
+  test('logic and sums lead, wording trails, and what may be equivalent comes last', () => {
+    const ranks = [
+      ['ArithmeticOperator', 'EqualityOperator', 'AssignmentOperator', 'UpdateOperator'],
+      ['ConditionalExpression', 'LogicalOperator', 'ForcedGuard', 'DroppedOperand'],
+      ['BlockStatement', 'DeletedStatement', 'WrongReturn'],
+      ['Other'],
+      ['WrongArgument', 'DroppedArgument'],
+      ['ObjectLiteral', 'ArrayDeclaration'],
+      ['OptionalChaining', 'Regex'],
+      ['StringLiteral'],
+    ];
+    const cause = { kind: 'same-result', search: 'exhausted' };
+    const mutants = [
+      at('a', 'Survived', { file: '0', family: 'ConditionalExpression', cause }),
+      // Were two ranks equal, the files' names would put the lower first.
+      ...ranks
+        .flatMap((families, rank) => families.map((family, at) => ({ family, file: `${9 - rank}${at}` })))
+        .map((rest) => at('a', 'Survived', { ...rest, cause: { ...cause, search: 'found' } })),
+    ];
+    expect(findingsOf(mutants).map(({ lead }) => lead.family)).toEqual([...ranks.flat(), 'ConditionalExpression']);
+  });
+
+  test('many survivors of one statement outrank a few, up to 64, and equals go by file and place', () => {
+    const some = (count, file, find = 'a') => Array.from({ length: count }, () => at(find, 'Survived', { file }));
+    const mutants = [
+      some(1, 'b', 'i / j'),
+      some(1, 'b'),
+      some(1, 'a', 'i / j'),
+      some(2, 'c'),
+      some(32, 'd'),
+      some(99, 'f'),
+      some(64, 'e'),
+    ];
+    expect(findingsOf(mutants.flat()).map(({ lead }) => lead.file + TEXT[lead.start])).toEqual([
+      'ea',
+      'fa',
+      'da',
+      'ca',
+      'ai',
+      'ba',
+      'bi',
+    ]);
+  });
+
+  test('the lead is the first of the gravest mutants of the outermost statement', () => {
+    const [text, sum, product] = [
+      at('a', 'Survived', { family: 'StringLiteral' }),
+      at('+', 'Survived'),
+      at('*', 'Survived'),
+    ];
+    expect(findingsOf([product, sum, text])).toEqual([{ kind: 'survived', lead: sum, mutants: [sum, text, product] }]);
+  });
+
+  test('a block in which something was noticed takes in nothing', () => {
+    expect(
+      shapes([at(BODY, 'Survived'), at('a + b', 'Killed'), at('d - e', 'Survived'), at('i / j', 'Killed')]),
+    ).toEqual([
+      ['survived', 1],
+      ['survived', 1],
+    ]);
+    expect(shapes([at(BODY, 'Survived'), at('}', 'Survived'), at('d - e', 'Survived'), at('i / j', 'Killed')])).toEqual(
+      [['survived', 3]],
+    );
+  });
+
+  test('unreached code is one stretch with what is nested in it, until reached code or another function comes', () => {
+    const dead = (find, symbol) => at(find, 'NoCoverage', { symbol });
+    const live = at('f', 'Killed', { symbol: 'main' });
+    expect(shapes([live, dead(BODY, 'f'), dead('a + b', 'inner'), dead('}', 'last'), dead('i / j', '')])).toEqual([
+      ['unreached-symbol', 3],
+      ['unreached', 1],
+    ]);
+    expect(shapes([dead('a + b', 'f'), at('d - e', 'Killed', { symbol: 'f' }), dead('i / j', 'f')])).toEqual([
+      ['unreached', 1],
+      ['unreached', 1],
+    ]);
+  });
+
   test('every survivor is in exactly one finding, and no other mutant is in any', () => {
     const mutant = fc
       .tuple(
@@ -64,7 +142,7 @@ describe('findings', () => {
 });
 
 describe('the verdict', () => {
-  const whole = (minimum) => [{ minimum, covers: () => true }];
+  const whole = (minimum) => [{ minimum, covers: (file) => file === 'src/a.js' }];
   const verdict = (counts, thresholds, rest) => decide(resultOf(TEXT, many(counts), rest), thresholds).verdict;
 
   test('the score counts only mutants that were caught or missed', () => {
@@ -97,5 +175,76 @@ describe('the verdict', () => {
     expect(verdict({ Killed: 1 }, whole(1), { tests })).toBe('UNJUDGED');
     expect(verdict({ Killed: 1 }, whole(1), { brokenFiles: [{ file: 'b.js', message: '' }] })).toBe('UNJUDGED');
     expect(verdict({ Killed: 1 }, [], { tests: [...tests, testOf('c', 'failing')] })).toBe('UNJUDGED');
+  });
+
+  test('each status has its column', () => {
+    const counts = { Killed: 1, Timeout: 2, Survived: 3, NoCoverage: 4, CompileError: 5, RuntimeError: 6, Ignored: 7 };
+    expect(tally(many(counts))).toEqual({
+      killed: 1,
+      timedOut: 2,
+      survived: 3,
+      unreached: 4,
+      rejected: 5,
+      unjudged: 6,
+      setAside: 7,
+      score: 30,
+    });
+  });
+
+  test('timeouts count for a threshold, unreached mutants against it, and one failed threshold fails the run', () => {
+    const result = resultOf(TEXT, many({ Killed: 5, Timeout: 2, Survived: 1, NoCoverage: 1, RuntimeError: 1 }));
+    const { verdict: all, thresholds } = decide(result, [70, 71, 80, 81].flatMap(whole));
+    expect([all, ...thresholds.map((one) => one.verdict)]).toEqual(['FAIL', 'PASS', 'UNJUDGED', 'UNJUDGED', 'FAIL']);
+    expect(decide(result, whole(70))).toEqual({
+      verdict: 'PASS',
+      thresholds: [{ minimum: 70, score: 700 / 9, verdict: 'PASS' }],
+    });
+  });
+
+  test.each([
+    [
+      { Killed: 1 },
+      [{ scope: 'core', minimum: 5, covers: () => false }],
+      {},
+      /^The threshold of 5% for core covers no mutant.*Check its path/,
+    ],
+    [
+      { Killed: 1, RuntimeError: 1 },
+      whole(90),
+      {},
+      /^The threshold of 90% hangs on mutants that could not be judged.*listed above/,
+    ],
+    [{ Ignored: 1 }, whole(1), {}, /^No mutant got a verdict.*report\.json/],
+    [{ Killed: 1 }, whole(1), { brokenFiles: [{}] }, /^Some tests are red.*Get the tests green/],
+    [
+      { Killed: 1 },
+      whole(1),
+      { tests: [testOf('a'), testOf('b', 'failing')], brokenFiles: [{}] },
+      /^Some tests are red/,
+    ],
+    [
+      { Killed: 1 },
+      [],
+      { tests: [testOf('a'), testOf('b')], brokenFiles: [{}, {}] },
+      /^Most of the tests are red.*Get the tests green/,
+    ],
+    [{ Killed: 1 }, [], { tests: [testOf('a', 'skipped'), testOf('b', 'failing')] }, /^Most of the tests are red/],
+  ])('a run that cannot be judged says why, and what to do (%#)', (counts, thresholds, rest, words) => {
+    const decision = decide(resultOf(TEXT, many(counts), rest), thresholds);
+    expect(`${decision.obstacle.message} ${decision.obstacle.remedy}`).toMatch(words);
+    expect([decision, ...decision.thresholds].map((one) => one.verdict)).toEqual(
+      [0, ...thresholds].map(() => 'UNJUDGED'),
+    );
+  });
+
+  test('as many broken files as green ones are not most', () => {
+    const tests = [testOf('a'), testOf('b', 'passing', { file: 'b' })];
+    expect(verdict({ Killed: 1 }, [], { tests, brokenFiles: [{}, {}] })).toBe('PASS');
+  });
+
+  test('a survivor that the accepted list lacks fails the run, unless a test is red', () => {
+    const decided = (unlisted, rest) => decide(resultOf(TEXT, many({ Survived: 1 }), rest), [], { unlisted });
+    expect(decided(0)).toEqual({ verdict: 'PASS', thresholds: [], accepted: { unlisted: 0 } });
+    expect([decided(1).verdict, decided(1, { brokenFiles: [{}] }).verdict]).toEqual(['FAIL', 'UNJUDGED']);
   });
 });

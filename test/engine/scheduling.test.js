@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Lock } from '../../src/engine/lock.ts';
 import { Queue } from '../../src/engine/queue.ts';
 
-const SEEDED = { seed: 7, numRuns: 100 };
+const SEEDED = { seed: 7, numRuns: 100, endOnFailure: true };
 
 const ticks = async (count) => {
   for (let tick = 0; tick < count; tick++) await undefined;

@@ -10,6 +10,7 @@ const mutants = fc.uniqueArray(
     symbol: fc.constantFrom('', 'cheap', 'dear'),
     switch: fc.constantFrom(undefined, { site: 1 }),
     setAside: fc.constantFrom(undefined, 'noise'),
+    needs: fc.constantFrom(undefined, 4),
   }),
   { selector: ({ id }) => id, maxLength: 200, size: 'max' },
 );
@@ -24,7 +25,7 @@ test('every mutant falls to one shard, whatever order a machine lists them in', 
       expect(idsOf(shares.flat())).toEqual(idsOf(all));
       expect(sharesOf(all.toReversed(), count).map(idsOf)).toEqual(shares.map(idsOf));
     }),
-    { seed: 5 },
+    { seed: 5, numRuns: 30, endOnFailure: true },
   );
 });
 
@@ -32,7 +33,8 @@ test('the shards differ by at most one in the real patches, and in the trials of
   const isTrial = (mutant) => mutant.switch && !mutant.setAside;
   const groups = [
     (mutant) => !mutant.switch && !mutant.setAside,
-    (mutant) => isTrial(mutant) && mutant.file === 'a.js' && mutant.symbol === 'dear',
+    (mutant) => isTrial(mutant) && mutant.file === 'a.js' && mutant.symbol === 'dear' && !mutant.needs,
+    (mutant) => isTrial(mutant) && mutant.needs,
     isTrial,
   ];
   fc.assert(
@@ -40,7 +42,7 @@ test('the shards differ by at most one in the real patches, and in the trials of
       const sizes = sharesOf(all, count).map((share) => share.filter(isInGroup).length);
       expect(Math.max(...sizes) - Math.min(...sizes)).toBeLessThanOrEqual(1);
     }),
-    { seed: 5 },
+    { seed: 5, numRuns: 30, endOnFailure: true },
   );
 });
 

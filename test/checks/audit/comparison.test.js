@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { newIgnoreComments } from '../../../src/checks/audit/exceptions.ts';
 import { successorsOf } from '../../../src/checks/audit/operations.ts';
-import { endangeredTests, writtenTests } from '../../../src/checks/audit/test-changes.ts';
+import { declaresTests, endangeredTests, writtenTests } from '../../../src/checks/audit/test-changes.ts';
 import { comparisonOf, judgedLines, mutantsOf } from './changes.js';
 
 const PACE = `export function pace(m, d) {
@@ -39,6 +39,16 @@ describe('what only looks new is not judged', () => {
     ['a new parameter', 'export const f = (a, b = 2) => a * b;', 'export const f = (a, b = 2, c) => a * b;'],
     ['a function turned into an arrow', PACE, PACE.replace('function pace(m, d)', 'const pace = (m, d) =>')],
     ['a log line in untested code', GROUP, GROUP.replace('  if', "  console.debug('age', age + 1);\n  if")],
+    [
+      'a block of ten tokens or more that moves',
+      'function f() { a(b + c * d, e, h, i, j, k); }\nfunction g() {}',
+      'function f() {}\nfunction g() { a(b + c * d, e, h, i, j, k); }',
+    ],
+    [
+      'the longer of two blocks that begin alike',
+      { 'a.ts': `f(1 + 2 * 3, 4, 5); h(); f(1 + 2 * 3, 4, 5); g(1);` },
+      { 'b.ts': 'f(1 + 2 * 3, 4, 5); g(1);' },
+    ],
     ['functions that change places', PACE + GROUP, GROUP + PACE],
     ['a renamed file', { 'a.ts': 'export const inc = (n) => n + 1;' }, { 'b.ts': 'export const inc = (n) => n + 1;' }],
     [
@@ -70,6 +80,45 @@ describe('what is new is judged, and nothing around it', () => {
       'f({\n  a: 1,\n  b: 3,\n});',
       [1, 3],
     ],
+    [
+      'a short statement that turns up elsewhere',
+      'function f() { a(1); }\nfunction g() {}',
+      'function f() {}\nfunction g() { a(1); }',
+      [2],
+    ],
+    ['a second copy of moved code', { 'a.ts': PACE }, { 'b.ts': PACE, 'c.ts': PACE }, [1, 2, 3]],
+    ['two names that become one', 'function f(a, b) {\n  g(a - b);\n}', 'function f(x) {\n  g(x - x);\n}', [1, 2]],
+    [
+      'one name that becomes two',
+      'function f(a) {\n  g(a);\n  h(a + 1);\n}',
+      'function f(x, y) {\n  g(x);\n  h(y + 1);\n}',
+      [3],
+    ],
+    [
+      'a new name while the old one stays',
+      'function f(a) {\n  g(1);\n  h(a);\n}',
+      'function f(a, y) {\n  g(1);\n  h(y);\n}',
+      [3],
+    ],
+    [
+      'an old name in place of one that went',
+      'function f(a, b) {\n  g(1);\n  h(a);\n}',
+      'function f(b) {\n  g(1);\n  h(b);\n}',
+      [3],
+    ],
+    [
+      'a global in place of a name that went',
+      'function f(a) {\n  g(1);\n  h(a);\n}',
+      'function f() {\n  g(1);\n  h(z);\n}',
+      [3],
+    ],
+    ['a new field after one that only gains a comma', 'x = {\n  a: 1 + 1\n};', 'x = {\n  a: 1+1, \n  b: 2\n};', [1, 3]],
+    [
+      'a new statement, and not the block around it',
+      'function f() {\n  a(1);\n}',
+      'function f() {\n  a(1);\n  b(2);\n}',
+      [3],
+    ],
     ['a new default', 'function f(\n  a = 1,\n  b,\n) {}', 'function f(\n  a = 1,\n  b = 2,\n) {}', [3]],
   ])('%s', (_, before, after, lines) => expect(judgedLines(before, after)).toEqual(lines));
 });
@@ -79,6 +128,22 @@ test('a mutant is followed through a rename and a move', () => {
   const [{ before }, { after }] = comparison.revisions;
   const idOf = (version, replacement) => mutantsOf(version).find((mutant) => mutant.replacement === replacement).id;
   expect(successorsOf(comparison, mutantsOf).get(idOf(before, 'age <= 18'))).toBe(idOf(after, 'years <= 18'));
+});
+
+test('each mutant of a statement has its own successor, and those of changed code have none', () => {
+  const before =
+    'export const f = (a) => a > 1 || a > 2;\nexport const g = (b) => b + 1;\nexport const h = (c: number) => k(c);';
+  const comparison = comparisonOf(
+    before,
+    before.replaceAll(/\ba\b/g, 'z').replace('b + 1', 'b - 1').replace(': number', ''),
+  );
+  const [olds, news] = ['before', 'after'].map((side) =>
+    mutantsOf(comparison.revisions[0][side]).filter(({ symbol }) => symbol === 'f'),
+  );
+  const successors = successorsOf(comparison, mutantsOf);
+  expect(olds.map(({ id }) => successors.get(id))).toEqual(news.map(({ id }) => id));
+  const changed = mutantsOf(comparison.revisions[0].before).find(({ replacement }) => replacement === 'b - 1');
+  expect(successors.has(changed.id)).toBe(false);
 });
 
 const TESTS = `import { f } from './f';
@@ -108,6 +173,9 @@ test.each([
   ['a skipped group', TESTS.replace('describe', 'describe.skip'), [], ['one', 'two']],
   ['a new `only`', withThird(TESTS, THIRD.replace('it', 'it.only')), ['three'], ['one', 'two']],
   ['a new mock', `vi.mock('./f');${TESTS}`, [], ['one', 'two']],
+  ['a step before the tests of a group', TESTS.replace("  it('one'", "  setUp(); it('one'"), [], ['one', 'two']],
+  ['a step after the tests of a group', withThird(TESTS, '  setUp();\n'), [], ['one', 'two']],
+  ['a new declaration', TESTS.replace('expect(f(1))', 'const n = 1; expect(f(1))'), ['one'], []],
   ['a lost row', TESTS.replace('[[1, 2]]', '[]'), [], ['one', 'two']],
 ])('after %s, the right tests are red-checked and compared with the base', (_, after, written, endangered) => {
   const comparison = comparisonOf(TESTS, after);
@@ -117,6 +185,29 @@ test.each([
   expect(chosen(endangeredTests(comparison, comparison.revisions[0])).filter((name) => name !== 'three')).toEqual(
     endangered,
   );
+});
+
+test.each([
+  ['new', {}, { 'a.ts': TESTS }, [true, true, true], undefined],
+  ['deleted', { 'a.ts': TESTS }, {}, undefined, [true, true, true]],
+  ['edited', TESTS, TESTS.replace('toBe(2)', 'toBe(3)'), [true, false, false], [true, false, true]],
+  ['only laid out anew', TESTS, `${TESTS}\n`, undefined, undefined],
+  ['emptied into another', { 'a.ts': TESTS }, { 'a.ts': '', 'b.ts': TESTS }, undefined, [true, true, true]],
+])(
+  'in a file that is %s, tests are chosen by any of their lines, and doubt falls on one with none',
+  (_, before, after, written, endangered) => {
+    const comparison = comparisonOf(before, after);
+    const choices = [writtenTests, endangeredTests].map((choose) => choose(comparison, comparison.revisions[0]));
+    expect(choices.map((choice) => choice && [6, 9, undefined].map((line) => choice(line)))).toEqual([
+      written,
+      endangered,
+    ]);
+  },
+);
+
+test('a file declares tests if any statement does', () => {
+  const [{ before, after }] = comparisonOf(PACE, TESTS).revisions;
+  expect([before, after, undefined].map(declaresTests)).toEqual([false, true, false]);
 });
 
 const IGNORED = PACE.replace('  const', '  // redcheck-ignore: a unit\n  const');
@@ -131,7 +222,40 @@ test.each([
   ['has always marked a file as generated', `// @generated 1\n${PACE}`, `// @generated 2\n${GROUP}`, 0],
   ['moves with its code', { 'a.ts': IGNORED }, { 'b.ts': GROUP + IGNORED }, 0],
   ['stays over an edited line', IGNORED, IGNORED.replace('60', '61'), 0],
+  ['is reworded', IGNORED, IGNORED.replace('a unit', 'minutes'), 0],
+  ['is reworded over an edited line', IGNORED, IGNORED.replace('60', '61').replace('a unit', 'minutes'), 1],
+  ['is copied to new code', IGNORED, IGNORED.replace('  return', '  // redcheck-ignore: a unit\n  f();\n  return'), 1],
+  [
+    'leaves its code for new code',
+    IGNORED,
+    PACE.replace('  return', '  // redcheck-ignore: a unit\n  f();\n  return'),
+    1,
+  ],
+  ['moves with a generated file', { 'a.ts': `// @generated\n${PACE}` }, { 'b.ts': `// @generated\n${PACE}` }, 0],
+  [
+    'marks another file in other words',
+    { 'a.ts': `// @generated 1\n${PACE}` },
+    { 'b.ts': `// @generated 2\n${GROUP}` },
+    1,
+  ],
   ['stands in a string', PACE, `${PACE}const hint = '// redcheck-ignore';`, 0],
 ])('an ignore comment that %s', (_, before, after, count) => {
   expect(newIgnoreComments(comparisonOf(before, after), () => true)).toHaveLength(count);
+});
+
+test('an exception quotes its comment on one line, and only those in sources count', () => {
+  const added = PACE.replace('  const', '  /* redcheck-ignore:\n  a unit */\n  const');
+  const comparison = comparisonOf(
+    { 'a.ts': REGION },
+    { 'a.ts': REGION.replace('// Stryker restore all', ''), 'b.ts': added, 'b.test.ts': added },
+  );
+  expect(newIgnoreComments(comparison, (file) => /^\w\.ts$/.test(file))).toEqual([
+    {
+      kind: 'ignore-comment',
+      file: 'a.ts',
+      line: 1,
+      message: 'an ignore comment covers more code: // Stryker disable all',
+    },
+    { kind: 'ignore-comment', file: 'b.ts', line: 2, message: 'a new ignore comment: /* redcheck-ignore: a unit */' },
+  ]);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { aim } from '../../../src/checks/requirements/aim.ts';
+import { fitOf } from '../../../src/checks/requirements/boundary.ts';
 import { applyPatch } from '../../../src/model/mutant.ts';
 import { codebaseFrom } from './in-memory.js';
 
@@ -168,4 +169,130 @@ describe('finding controls', () => {
   test('a rule that fits two conditions equally gets no control', () => {
     expect(targets('Gifts are wrapped.', 'function f(a, b) { if (a.gift) one(); if (b.gift) two(); }')).toEqual([]);
   });
+});
+
+test.each([
+  [30, 'kg', [5, 29, 30_000], { constant: 30_000, factor: 1000, step: 1, exact: true }],
+  [2.5, undefined, [2.5], { constant: 2.5, factor: 1, step: 0.1, exact: true }],
+  [50, '$', [49.99], { constant: 49.99, factor: 1, step: 0.01, exact: false }],
+  [15, '%', [0.16], { constant: 0.16, factor: 0.01, step: 0.01, exact: false }],
+  [12.5, '%', [0.126], { constant: 0.126, factor: 0.01, step: 0.001, exact: false }],
+  [7, 'days', [144], { constant: 144, factor: 24, step: 24, exact: false }],
+  [500, 'g', [0.6], undefined],
+  [1.5, 'days', [60], undefined],
+  [1, 'days', [0], { constant: 0, factor: 1, step: 1, exact: false }],
+  [30, 'kg', [32], undefined],
+])('%d %s stands in %j as %j', (value, unit, constants, fit) => {
+  expect(fitOf({ value, unit }, constants)).toEqual(fit);
+});
+
+describe('a contradiction', () => {
+  test.each([
+    ['Over 30 kg.', 'g >= 30000', 30, 'lesser', 'g > 30000'],
+    ['At least 30 kg.', 'w > 30', 30, 'greater', 'w >= 30'],
+    ['Over 30 kg.', 'w > 31', 31, 'greater', 'w >= 31'],
+    ['Over 30 kg.', 'w >= 29', 30, 'lesser', 'w >= 31'],
+    ['At least 30 kg.', 'w >= 29', 29, 'lesser', 'w > 29'],
+    ['At least 30 kg.', 'w > 31', 30, 'greater', 'w > 29'],
+    ['Over 0.3 kg.', 'w > 0.2', 0.3, 'lesser', 'w > 0.3'],
+  ])('of "%s" by `%s` shows at %d, which the rule puts with the %s', (rule, code, value, ruleSide, corrected) => {
+    const [{ agreement }] = aimAt(rule, `(w, g) => ${code}`).limits;
+    expect(agreement).toMatchObject({ value, ruleSide });
+    expect(applyPatch(`(w, g) => ${code}`, agreement.correction)).toBe(`(w, g) => ${corrected}`);
+  });
+
+  const adding = (condition) =>
+    `function add(all, one) { if (all.length ${condition}) throw new Error(); all.push(one); }`;
+  test.each([
+    ['A member with at most six loans may borrow.', adding('> 6'), 'not-checked'],
+    ['Up to six loans are given if asked for.', adding('> 6'), 'contradicted'],
+    ['Fewer than six loans are kept.', adding('>= 6'), 'not-checked'],
+    ['At least six loans are kept.', adding('>= 6'), 'not-checked'],
+    ['At least six loans are kept.', adding('> 6'), 'contradicted'],
+    ['Up to six characters fit.', 'const isFull = (n) => n >= 6;', 'contradicted'],
+    ['Up to six passwords fit.', 'const isFull = (n) => n >= 6;', 'not-checked'],
+    ['Up to 6.', 'const isFull = (n) => n >= 6;', 'not-checked'],
+    ['Up to 6 days.', 'for (let n = 0; n < 6; n++) call();', 'not-checked'],
+    ['Up to 6 days.', 'for (let n = 0; n < 144; n++) call();', 'contradicted'],
+    ['Up to 6.5.', 'for (let n = 0; n < 6.5; n++) call();', 'contradicted'],
+  ])('is claimed only where no way of counting excuses it ("%s", %#)', (rule, code, outcome) => {
+    expect(outcomes(rule, code)).toBe(outcome);
+  });
+});
+
+describe('each number of a rule', () => {
+  const told = (rule, code, missed) =>
+    aimAt(rule, `const f = (a, b, c, d, items, weight, parcel) => [${code}];`, missed)
+      .limits.map(
+        ({ phrase, decision, agreement }) =>
+          `${phrase}: ${decision?.label ?? '-'}: ${agreement.reason ?? agreement.outcome}`,
+      )
+      .join(' | ');
+  const NONE = '-: Its tests reach no comparison with this number.';
+  const OPEN = 'The wording does not say on which side the number itself lies.';
+
+  test.each([
+    ['Over 30.', 'a === 30', 'Over 30: a === 30: The code tests for equality, which has no sides.'],
+    ['Over 30.', 'a === 30, b > 30', 'Over 30: b > 30: agrees'],
+    ['Over 30.', 'a >= 31, b >= 30', 'Over 30: b >= 30: contradicted'],
+    ['Weight over 30.', 'weight >= 31, b >= 30', 'over 30: weight >= 31: agrees'],
+    ['Over 30.', 'a > 30, b >= 30', 'Over 30: a > 30: Several comparisons fit the rule equally well, and they differ.'],
+    ['Over 30.', 'a > 30, b > 30, c > 30', 'Over 30: a > 30: agrees'],
+    ['Over 30.', 'a > 30, b > 30, c > 30, d > 30', `Over 30: ${NONE}`],
+    ['Over 2.', 'a > 2, b ? 1 : 0', 'Over 2: a > 2: agrees'],
+    ['Over 2.', 'a > 2, b > 50', `Over 2: ${NONE}`],
+    ['Over 3.', 'a > 3, b > 50', 'Over 3: a > 3: agrees'],
+    ['Below -30.', 'a < -30, b > 50', 'Below -30: a < -30: agrees'],
+    ['Over 2 items.', 'items > 2, b > 50', 'Over 2 items: items > 2: agrees'],
+    ['Over 9.', 'a >= 10, b > 50', `Over 9: ${NONE}`],
+    ['Over 10.', 'a >= 11, b > 50', 'Over 10: a >= 11: agrees'],
+    ['Over 2000 g.', 'a > 2, b > 50', `Over 2000 g: ${NONE}`],
+    ['Over 500 g.', 'a > 0.5, b > 50', 'Over 500 g: a > 0.5: agrees'],
+    ['Over 30 and under 31.', 'a > 30', `Over 30: a > 30: agrees | under 31: ${NONE}`],
+    ['At most one.', 'a > 0', 'At most one: a > 0: The code compares with 0, which may be about something else.'],
+    ['At least one.', 'a > 0', 'At least one: a > 0: agrees'],
+    ['Over 0.', 'a >= 0', 'Over 0: a >= 0: contradicted'],
+    ['After 30.', 'a > 31', `30: a > 31: ${OPEN}`],
+    ['After 30.', 'a === 30', `30: a === 30: ${OPEN}`],
+    ['After 30 days.', 'a === 31', ''],
+    ['Over 30, after 50.', 'a > 30, b > 50', 'Over 30: a > 30: agrees'],
+    ['Over 30, after 50.', 'b > 50', `Over 30: ${NONE} | 50: b > 50: ${OPEN}`],
+    ['After 30, after 50.', 'a > 30, b > 50', `30: a > 30: ${OPEN} | 50: b > 50: ${OPEN}`],
+    ['From 30 to 50.', 'a >= 30, b < 50', `From 30 to 50: a >= 30: agrees | From 30 to 50: b < 50: ${OPEN}`],
+    ['30 to 50.', 'a', `30 to 50: ${NONE} | 30 to 50: -: ${OPEN}`],
+  ])('"%s" finds its own in `%s`', (rule, code, expected) => {
+    expect(told(rule, code)).toBe(expected);
+  });
+
+  test.each([
+    ['weight > 30', 'nearby', 1],
+    ['a > 30', 'nearby', 0],
+    ['parcelWeight > 30', 'all', 1],
+    ['weight > 30', 'all', 0],
+    ['parcelWeight > 31', 'all', 0],
+  ])('needs words as well where the tests do not reach it (`%s` among %s)', (code, among, count) => {
+    const decisions = codebaseFrom({ 'a.js': `const f = () => ${code};` }).chart('a.js').decisions;
+    expect(
+      aim('A parcel of weight over 30.', { reached: [], nearby: [], all: [], [among]: decisions }).targets,
+    ).toHaveLength(count);
+  });
+});
+
+test.each([
+  ['It is tried up to 5 times.', 'let n; while (n < 5) n = next();', ['n < 5 -> false']],
+  ['A load over 30 is refused.', 'function f(w) { if (w > 30) return false; }', ['w > 30 -> false,true']],
+  ['After 30 it is refused.', 'function f(w) { if (w > 30) return false; }', ['w > 30 -> false,true']],
+  [
+    'A load over 30 is refused.',
+    'function f(load, most) { if (load.x) go(); if (load > most) return false; }',
+    ['load > most -> false,true'],
+  ],
+  ['Gifts are wrapped.', 'function f(gift) { while (gift.next) go(); }', []],
+  ['Gifts are wrapped.', 'function wrapGift(a) { if (a.x === 1) go(); }', ['a.x === 1 -> false,true']],
+  ['Gifts are wrapped.', 'function wrap(a) { if (a.x === 1) go(); }', []],
+  ['Gifts are wrapped.', 'function wrapGift(a) { if (a === undefined) go(); }', []],
+  ['Gifts are wrapped.', 'function wrapGift(a) { if (a.x === 1) go(); if (a.y === 1) go(); }', []],
+  ['Gifts are wrapped.', 'function f(a) { if (a.x === 1) gift(); if (a.y === 1) go(); }', []],
+])('"%s" is aimed by its words, and forced as its kind needs (%#)', (rule, code, expected) => {
+  expect(targets(rule, code)).toEqual(expected);
 });

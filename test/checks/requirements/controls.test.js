@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { outcomeOf, patchOf } from '../../../src/checks/requirements/controls.ts';
+import { forcing, outcomeOf, patchOf } from '../../../src/checks/requirements/controls.ts';
 import { driftOf, placesIn } from '../../../src/checks/requirements/drift.ts';
 import { blockersOf } from '../../../src/checks/requirements/release.ts';
-import { isNamed, requireKnownTags } from '../../../src/checks/requirements/ties.ts';
+import { silentBoundaries } from '../../../src/checks/requirements/silence.ts';
+import { isNamed, requireKnownTags, strayTest, tagsIn, tier } from '../../../src/checks/requirements/ties.ts';
 import { applyPatch } from '../../../src/model/mutant.ts';
 import { codebaseFrom } from './in-memory.js';
 
@@ -116,4 +117,131 @@ test('code that was reached is no drift wherever it moves, and new code is', () 
   };
   const drift = driftOf(placesOf(`export const one = () => 1;\n${old}`), [{ reached }]);
   expect(drift).toMatchObject([{ label: 'one', line: 1 }]);
+});
+
+test.each([
+  [{ file: 'b.js', find: 'open' }, 'There is no file b.js.'],
+  [{ find: 'page > 7' }, '`page > 7` is not in a.js.'],
+  [{ find: 'stop()', occurrence: 3 }, 'a.js has no occurrence 3.'],
+  [{ find: '&& open', replace: '&&\r\n  open' }, 'It changes nothing.'],
+  [{ find: '&& open', replace: '&& open' }, 'It changes nothing.'],
+  [{ find: 'open', perturb: 'shift-boundary' }, '`open` is not one comparison with a constant.'],
+  [{ find: 'age > 7 && open', perturb: 'shift-boundary' }, '`age > 7 && open` is not one comparison with a constant.'],
+  [
+    { find: 'open) stop(); if (page > 70', perturb: 'shift-boundary' },
+    '`open) stop(); if (page > 70` is not one comparison with a constant.',
+  ],
+  [{ find: 'age >', perturb: 'negate' }, '`age >` is not one condition.'],
+  [{ find: '> 70', perturb: 'negate' }, '`> 70` is not one condition.'],
+  [{ find: 'if (age > 7', perturb: 'shift-boundary' }, 'if (age >= 7 && open) stop(); if (page > 70) stop();'],
+  [{ find: '(age > 7 &&', perturb: 'negate' }, 'if (!(age > 7) && open) stop(); if (page > 70) stop();'],
+  [{ find: '(age  >  7 && open)', perturb: 'negate' }, 'if (!(age > 7 && open)) stop(); if (page > 70) stop();'],
+])('the control %j gives: %s', (control, expected) => {
+  expect(applied(control)).toBe(expected);
+});
+
+test('a control finds code with any letters, and the outermost of nested conditions', () => {
+  const text = "if (a.some((b) => b > 1)) f('€');";
+  const edited = (control) => applyPatch(text, patchOf({ file: 'a.js', ...control }, codebaseFrom({ 'a.js': text })));
+  expect(edited({ find: "'€'", replace: '1' })).toBe('if (a.some((b) => b > 1)) f(1);');
+  expect(edited({ find: text, perturb: 'force-true' })).toBe("if (true) f('€');");
+  expect(patchOf({ file: 'a.js', find: 'x', perturb: 'negate' }, codebaseFrom({ 'a.js': 'x (' }))).toBe(
+    '`x` is not one condition.',
+  );
+});
+
+test('a proposed control says which occurrence it means only if there are several', () => {
+  const codebase = codebaseFrom({ 'a.js': 'if (a) f(); if (b) f(); if (a) g();' });
+  expect(codebase.chart('a.js').decisions.map((decision, at) => forcing(decision, at > 0, codebase))).toEqual([
+    { file: 'a.js', find: 'a', occurrence: 1, perturb: 'force-false' },
+    { file: 'a.js', find: 'b', perturb: 'force-true' },
+    { file: 'a.js', find: 'a', occurrence: 2, perturb: 'force-true' },
+  ]);
+});
+
+test('an outcome keeps its evidence, and any assertion among crashes is a catch', () => {
+  const test = { test: { file: 'a', line: 2, titles: ['s', 't'] } };
+  const [crash, assertion] = ['crash', 'assertion'].map((kind) => ({ test, kind, message: kind }));
+  const outcome = (end, ...objections) => outcomeOf({ end, objections }, () => false);
+  const ref = { file: 'a', line: 2, name: 's > t' };
+  expect([
+    outcome('finished'),
+    outcome('finished', crash, assertion),
+    outcome('died', assertion),
+    outcome('unsteady', crash),
+    outcome('unbuildable', crash),
+    outcome('stuck'),
+  ]).toEqual([
+    { outcome: 'unnoticed' },
+    { outcome: 'caught', test: ref, message: 'assertion' },
+    { outcome: 'incomplete', cause: 'crashes', test: ref, message: 'assertion' },
+    { outcome: 'incomplete', cause: 'unsteady', message: 'crash' },
+    { outcome: 'incomplete', cause: 'does-not-build', message: 'crash' },
+    { outcome: 'incomplete', cause: 'hangs' },
+  ]);
+});
+
+test('a file is charted once, its lines end in any way, and only a readable one can be broken', () => {
+  const codebase = codebaseFrom({ 'a.js': 'a;\r\nb;\rc;\nd', 'bad.js': '(' });
+  expect(codebase.chart('a.js')).toBe(codebase.chart('a.js'));
+  expect([codebase.lineAt('a.js', 10), codebase.chart('none.js'), placesIn('bad.js', codebase)]).toEqual([
+    4,
+    undefined,
+    [],
+  ]);
+  expect(['a.js', 'bad.js'].map((file) => codebase.isBroken({ file, text: '((' }))).toEqual([true, false]);
+});
+
+test('tags may share their brackets, and are stray if they have the shape or the prefix of an id', () => {
+  expect(tagsIn('[A.1,  é-2] [ x] [b] [1]')).toEqual(['A.1', 'é-2', 'b', '1']);
+  const isStray = strayTest([{ id: 'SHIP.010' }, { id: 'req12' }, { id: 'no-number' }, { id: '1.2' }, { id: '4x4' }]);
+  const tags = [
+    'AB.1',
+    'ship.x1',
+    'abc1',
+    'ship.010',
+    'ship.all',
+    'ship1.x',
+    'x.ship.1',
+    'ab.1',
+    'ABC1',
+    'to-do',
+    '3.4',
+    '2x2',
+    'GET',
+    '.1',
+    '1',
+  ];
+  expect(tags.filter(isStray)).toEqual(['AB.1', 'ship.x1', 'abc1']);
+});
+
+test("a rule's tests are those with its tag and those that it names, in the order of their suites", () => {
+  const tests = [['[A]', 'x'], ['y [a]'], ['outer', 'in  ner'], ['x', './z']].map((titles) => ({
+    file: 't.js',
+    titles,
+  }));
+  const names = ['outer > in ner', 'in ner > outer', 'y [a] > y [a]', 't./.js'].map((name) => ({ name }));
+  expect(tier(tests)({ id: 'a', tests: names })).toEqual({ tied: new Set(tests.slice(0, 3)), missing: names.slice(1) });
+});
+
+test.each([
+  ['of which its own rule says nothing', ['Parcels ship.'], ['weight > 30', 'weight < 5']],
+  ['that its own rule gives', ['Over 7 or over 30.'], ['weight < 5']],
+  ['that another rule plainly gives', ['Parcels ship.', 'A weight over 30.', 'Under 5 guests.'], ['weight < 5']],
+])('a test may pin a boundary %s', (_, rules, silent) => {
+  const code =
+    'function f(weight) { if (weight > 30 || weight < 5 || weight > 0 || weight) for (let n = 0; n < 9; n++); }';
+  const codebase = codebaseFrom({ 'a.js': code });
+  const shifts = codebase
+    .chart('a.js')
+    .decisions.flatMap(({ comparison, negated }) => [negated, comparison?.shifted ?? negated]);
+  const mutants = [...shifts, { ...shifts[1], start: 0 }, { file: 'gone.js' }];
+  const find = silentBoundaries(
+    rules.map((rule, at) => ({ id: `A.${at}`, rule, tests: [] })),
+    codebase,
+  );
+  expect(find({ titles: ['[A.0]'] }, mutants)).toEqual(
+    silent.map((label) => ({ id: 'A.0', code: label, mutant: shifts[label.includes('30') ? 1 : 3] })),
+  );
+  expect(find({ titles: ['untied'] }, mutants)).toEqual([]);
 });

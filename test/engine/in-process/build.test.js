@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { run, simple } from './project.js';
+import { Lab } from '../../../src/engine/lab.ts';
+import { hearPatched } from '../../../src/engine/panels.ts';
+import { prepare } from '../../../src/engine/preparation.ts';
+import { jobOf, run, simple } from './project.js';
 
 const built = (build, files = simple('return «1 → 2 → +1»')) => run(files, { project: { build } });
 
@@ -21,6 +24,16 @@ describe.skipIf(process.platform === 'win32')('a project with a build', () => {
       { status: 'Survived' },
     ]);
     expect(notices[0].message).toMatch(/^The build rejects instrumented code/);
+  });
+
+  test('depends on every file, and has a panel told of a patch that does not build', () => {
+    const files = simple('return «1 → 2»');
+    const { job } = jobOf(files, { project: { build: "! grep 'return 2' src/a.js" } });
+    return Lab.use(job.project, undefined, async (lab) => {
+      const { suites, mutants, posts } = await prepare(lab, job);
+      const { end } = await hearPatched({ ...mutants[0], original: files['src/a.js'] }, [], posts[0]);
+      expect([suites[0].inputs, end]).toEqual(['all', 'unbuildable']);
+    });
   });
 
   test('cannot be judged if the build fails as it is', async () => {

@@ -15,7 +15,10 @@ const calling = (count, body = 'f(1)') =>
  */
 async function inquire(witnesses, { source = SOURCE, clue, files = {}, traits } = {}) {
   const hints = () => 'hints';
-  const clues = () => ({ outlets: [{ site: 7 }], of: () => ({ hidden: [], hints, ...clue }) });
+  const clues = (_, mutants) => ({
+    outlets: [{ site: 7 }],
+    of: (mutant) => mutants.includes(mutant) && { hidden: [], hints, ...clue },
+  });
   function testify({ unit, only, inquiry, switch: on }) {
     const { sighting, recalled = { differing: [] }, inward, ...seen } = witnesses[unit[0]];
     if (inquiry.kind === 'recall') {
@@ -65,7 +68,11 @@ test('only survivors get a cause, and a language with no clues knows only what i
     'a.test.js': calling(1, 'same(f(), 1)'),
   };
   const { mutants } = await run(files, { job: { causes: true } });
-  expect(mutants.map(({ cause }) => cause)).toEqual([undefined, UNKNOWN, { kind: 'unreached' }]);
+  expect(mutants.map(({ status, cause }) => [status, cause])).toEqual([
+    ['Killed', undefined],
+    ['Survived', UNKNOWN],
+    ['NoCoverage', { kind: 'unreached' }],
+  ]);
 });
 
 test('nothing is asked about a mutant that will be set aside', async () => {
@@ -215,6 +222,15 @@ describe('where the tests must be run and watched', () => {
     expect([cause.sampled, outline(asked).slice(3)]).toEqual([true, ['a watch on', 'b watch on']]);
   });
 
+  test('each file has a control of its own, and a test that it misses is all noise', async () => {
+    const moved = { ...METHOD, on: () => ({ results: [2] }) };
+    const { cause } = await inquire({
+      a: { ...moved, aloneRun: { failures: [{ test: '0' }, { test: '1' }] } },
+      b: moved,
+    });
+    expect(cause).toEqual(unchecked('value', 'bt0', 'bt1'));
+  });
+
   test('one control serves all survivors', async () => {
     const { asked } = await inquire(
       { a: { ...METHOD, on: () => ({ results: [2] }) } },
@@ -268,7 +284,7 @@ describe('a mutant that is sure to change an effect', () => {
 
 describe('a change made on import', () => {
   test.each([
-    [[1], [1], ['1']],
+    [[1, 99], [1, 99], ['1']],
     [[], [ANY_SITE], ['0', '1']],
     [undefined, [ANY_SITE], ['0', '1']],
   ])('with the readers %j is loaded again for the calls that reach %j', async (readers, sites, only) => {

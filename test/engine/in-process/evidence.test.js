@@ -189,7 +189,7 @@ describe('flaky tests', () => {
   test.each(['chance', 'loopback', 'process', 'shared'])(
     'a file that uses %s is repeated before its kills are believed',
     async (effect) => {
-      const tests = { flaky: `machine.uses('${effect}'); f(); ${failsOn(2, 3, 12, 13)}` };
+      const tests = { flaky: `machine.uses('${effect}'); f(); ${failsOn(2, 3, 5, 6)}` };
       const { statuses, states } = await run(simple('return «1 → +1»', tests));
       expect([statuses, states]).toEqual([{ '+1': 'RuntimeError' }, { flaky: 'flaky' }]);
     },

@@ -13,9 +13,12 @@ export function littleLanguage(traits = {}) {
     let nextNumber = options.firstNumber;
     const instrumented = text.replaceAll(MARK, (mark, right, wrongs, start) => {
       const [site, span] = [nextNumber, { start, end: start + mark.length }];
+      const lineStart = text.lastIndexOf('\n', start) + 1;
+      const statement = { start: lineStart, end: `${text}\n`.indexOf('\n', start) };
+      const symbol = /^exports\.(\w+)/.exec(text.slice(lineStart))?.[1] ?? '';
       const choices = wrongs.split(' → ').map((replacement) => {
         const on = { number: nextNumber++, site };
-        const own = { id: replacement, family: 'Mark', description: replacement, symbol: '', statement: span };
+        const own = { id: replacement, family: 'Mark', description: replacement, symbol, statement };
         mutants.push({ ...own, file, ...span, replacement, switch: on, ...traits[replacement] });
         return `__rc.m === ${on.number} ? (${replacement}) : `;
       });

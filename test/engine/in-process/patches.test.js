@@ -124,7 +124,7 @@ describe('what no switch can judge is written into a clean copy', () => {
       if (!instrumented) throw new Error('No such plugin.');
     };
     await expect(run(simple('«1 → 2»'), { ...PLAIN, onOpen })).rejects.toMatchObject({
-      name: 'Error',
+      constructor: Error,
       message: 'No such plugin.',
     });
   });
@@ -190,7 +190,7 @@ describe('replaying one change', () => {
     const { verdict, tests, trials, sessions } = await replayed(FILES);
     expect(verdict).toMatchObject({ status: 'Killed', killedBy: tests[1].id });
     expect(trials.map(({ warm, unit }) => `${unit[0]} ${warm}`)).toEqual(['a false', 'b false', 'a false', 'b false']);
-    expect(sessions.filter(({ instrumented }) => instrumented)).toEqual([]);
+    expect(sessions).toMatchObject([0, 1, 2].map(() => ({ instrumented: false, beside: 0 })));
   });
 
   test.each([
@@ -308,6 +308,14 @@ describe('a panel of tests', () => {
     ['leaves the tests red afterwards', simple('return machine.worker.kept ?? «1 → (machine.worker.kept = 2)»', OWN)],
   ])('a switch that %s leaves the decision to a patch', async (_, files) => {
     expect(await both(files)).toEqual([undefined, 'finished, own 1 assertion']);
+  });
+
+  test('one file of several is enough to make a switch doubtful, or a failure need repeating', async () => {
+    const other = { 'b.test.js': testFile({ own: '' }) };
+    const tests = { 'own idle': '', ...OWN };
+    expect((await both({ ...other, ...simple('return machine.worker.kept ??= «1 → 2»', tests) }))[0]).toBeUndefined();
+    const chancy = simple("return «1 → machine.count('on') % 2 + 1»", { own: "machine.uses('chance'); same(f(), 1)" });
+    expect(await both({ ...other, ...chancy })).toEqual([undefined, 'unsteady, nobody crash']);
   });
 
   test('a switch that its tests never reached goes unnoticed', async () => {

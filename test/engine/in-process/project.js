@@ -27,7 +27,9 @@ export function jobOf(files, options = {}) {
 /** A whole run. `statuses` and `mutant` go by id, and `trialsOf` gives the trials under one switch, or under none. */
 export async function run(files, options) {
   const { job, runner, ...rest } = jobOf(files, options);
+  options?.watch?.(runner);
   const result = await mutationRun(job);
+  for (const fault of runner.faults()) throw new Error(fault);
   const mutant = (id) => result.mutants.find((one) => one.id === id);
   return {
     ...rest,

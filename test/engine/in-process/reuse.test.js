@@ -93,6 +93,7 @@ describe('verdicts are reused', () => {
   test('unless the test command has changed', async () => {
     const again = runsOf(TWO);
     await again({}, { project: { plan: 'jest' } });
+    expect((await again({}, { project: { plan: 'jest' } })).judged).toBe('');
     expect((await again({}, { project: { plan: 'jest --ci' } })).judged).toBe('ab');
   });
 
@@ -111,6 +112,51 @@ describe('verdicts are reused', () => {
     await again();
     await again({ 'b.test.js': `${TWO['b.test.js']}\n` });
     expect((await again({ 'data/b.md': '2' })).inOrder[0]).toBe('Killed');
+  });
+
+  test('run after run, each edit costs only its own file', async () => {
+    const again = runsOf(TWO);
+    await again();
+    const edits = [{ 'data/a.txt': 'b' }, { 'notes/new.md': '' }, { 'data/a.txt': 'c' }, {}];
+    const judged = [];
+    for (const changes of edits) judged.push((await again(changes)).judged);
+    expect(judged).toEqual(['a', 'b', 'a', '']);
+  });
+
+  test('a file that has come to read what changed is judged again, and one that is not run keeps its verdicts', async () => {
+    const again = runsOf({
+      ...TWO,
+      'a.test.js': testFile({ one: "f(); if (machine.outside.reads) machine.read('notes/old.md')" }),
+    });
+    await again();
+    const job = { surveys: ([file]) => file === 'a.test.js' };
+    expect((await again({ 'notes/old.md': 'x' }, { outside: { reads: true }, job })).judged).toBe('a');
+    expect((await again()).judged).toBe('');
+  });
+
+  test('a kill says nothing of the other files that reach the mutant', async () => {
+    const again = runsOf({ ...simple('return «1 → 2»'), 'b.test.js': testFile({ loose: 'f()' }) });
+    await again();
+    expect(await again({ 'a.test.js': null })).toMatchObject({ inOrder: ['Survived'], reused: 0 });
+  });
+
+  test('a kill by a test that turns out flaky is forgotten, with all else of its file', async () => {
+    const tests = {
+      flaky: "machine.uses('chance'); f(); same([2, 3, 5, 6].includes(machine.count('runs')), false)",
+      loose: 'f()',
+    };
+    const again = runsOf(simple('return «1 → +1»', tests));
+    expect((await again()).states.flaky).toBe('flaky');
+    expect(await again()).toMatchObject({ inOrder: ['Survived'], reused: 0 });
+  });
+
+  test('a kill that was reused is still taken back if its test turns out flaky', async () => {
+    const files = simple('return «1 → 2»', {
+      one: "machine.uses('chance'); same(f(), 1); same(machine.outside.flaky && machine.count('runs') > 1, false)",
+    });
+    const again = runsOf(files);
+    await again({}, { outside: { flaky: false } });
+    expect((await again({}, { outside: { flaky: true } })).inOrder).toEqual(['RuntimeError']);
   });
 
   test('a survivor is judged again when another file comes to reach it, and a kill is not', async () => {
@@ -296,6 +342,11 @@ describe('a snapshot', () => {
         fs.chmodSync(path.join(root, 'script'), 0o755);
       };
       expect(changesAfter(root, change)).toEqual(['file', 'folder/x', 'near', 'script']);
+      expect([...takeSnapshot(root).keys()].filter((name) => name.startsWith('folder'))).toEqual([
+        'folder',
+        'folder/far',
+        'folder/x',
+      ]);
     },
   );
 
@@ -309,6 +360,15 @@ describe('a snapshot', () => {
     const old = takeSnapshot(root).get('a');
     edit(root, { a: '22' });
     expect(takeSnapshot(root, new Map([['a', { ...old, isRecent: false }]])).get('a').digest).not.toBe(old.digest);
+  });
+
+  test.each([
+    [0, []],
+    [1, ['big']],
+  ])('knows a file of 4 MiB and %i bytes more by its content, or else by its stamp', (more, changed) => {
+    const root = littleProject({ big: '' });
+    fs.truncateSync(path.join(root, 'big'), 4 * 2 ** 20 + more);
+    expect(changesAfter(root, () => fs.utimesSync(path.join(root, 'big'), 1, 1))).toEqual(changed);
   });
 
   test('has one digest for the same names and contents, in any order and place', () => {

@@ -8,7 +8,7 @@ import { ValueKind } from '../../../src/model/mutant.ts';
 import { littleProject } from '../../app/little-project.js';
 import { littleLanguage } from './language.js';
 import { jobOf, run, simple, testFile } from './project.js';
-import { littleRunner } from './runner.js';
+import { aWhile, littleRunner } from './runner.js';
 
 const SUM = {
   'src/a.js': 'exports.f = (a, b) => «a + b → a - b → a * b»;\nexports.g = () => «1 → 2»;',
@@ -248,6 +248,43 @@ describe('the job', () => {
     ]);
   });
 
+  test('a language is given what the job wants of it', async () => {
+    const { job, language } = jobOf(SUM);
+    const asked = { wanted: () => true, probing: { fakes: new Set() } };
+    await mutationRun({ ...job, targets: () => job.targets().map((target) => ({ ...target, ...asked })) });
+    expect(language.asked).toEqual([{ ...asked, firstNumber: 0, typeChecked: false }]);
+  });
+
+  test('with no file surveyed every mutant is unreached, as it is beside a broken file', async () => {
+    const none = await run(simple('«1 → 2»'), { job: { surveys: () => false } });
+    expect([none.inOrder, (await run({ ...SUM, 'b.test.js': 'nope' })).statuses[2]]).toEqual([
+      ['NoCoverage'],
+      'NoCoverage',
+    ]);
+  });
+
+  test('the files that it left out can be surveyed later', async () => {
+    const later = [];
+    const job = {
+      surveys: ([file]) => file === 'a.test.js',
+      choose: async (_, { surveyRest }) => (later.push(await surveyRest()), []),
+    };
+    await run({ ...SUM, 'b.test.js': testFile({ b: '' }) }, { job });
+    expect(later).toMatchObject([[{ unit: { id: 'b.test.js' }, tests: { size: 1 } }]]);
+  });
+
+  test('a global set-up has finished before the lanes are laid, and before a patch is tried', async () => {
+    const session = (lane) => ({
+      prepare: () => aWhile().then(() => fs.writeFileSync(path.join(lane.root, 'seed'), '1')),
+    });
+    const files = simple('return «1 → +1 → 1.0»', {
+      one: "same(machine.read('seed'), '1'); machine.uses('process'); f()",
+      two: "same(machine.read('seed'), '1')",
+    });
+    const { inOrder, states, trials } = await run(files, { session, traits: { '1.0': { switch: undefined } } });
+    expect([inOrder, states.one, trials.length]).toEqual([['Survived', 'Survived'], 'passing', 3]);
+  });
+
   test('only the mutants that it chooses are judged', async () => {
     const { statuses } = await run(SUM, { job: { choose: async (all) => all.slice(1, 2) } });
     expect(statuses).toEqual({ 'a * b': 'Survived' });
@@ -265,8 +302,10 @@ describe('the job', () => {
     [2, 2],
     [8, 3],
   ])('a concurrency of %i makes %i lanes for three mutants at most', async (concurrency, lanes) => {
-    const { workers } = await run(simple('return «1 → 2 → 3 → 4»'), { job: { concurrency } });
-    expect(new Set(workers.map(({ lane }) => lane.root)).size).toBe(lanes);
+    let posts;
+    const choose = async (all, prepared) => ((posts = prepared.posts.length), all);
+    const { workers } = await run(simple('return «1 → 2 → 3 → 4»'), { job: { concurrency, choose } });
+    expect([new Set(workers.map(({ lane }) => lane.root)).size, posts]).toEqual([lanes, lanes]);
   });
 });
 
@@ -290,7 +329,9 @@ describe('a compiled language', () => {
     function mutate(source, options) {
       const mutated = language.mutate(source, options);
       const amend = (complaints) =>
-        heard.push(complaints.length) < 3 ? `${mutated.instrumented}//${heard.length}` : undefined;
+        heard.push(complaints.filter(({ file }) => file === source.file).length) < 3
+          ? `${mutated.instrumented}//${heard.length}`
+          : undefined;
       return { ...mutated, amend };
     }
     const built = [];
@@ -317,7 +358,7 @@ describe('a compiled language', () => {
     const names = ['a.test.js', 'b.test.js', 'src/c.test.js'];
     const units = names.map((id) => ({
       id,
-      files: [id],
+      files: [id, 'far/helper.js'],
       group: '',
       sources: running.includes(id) ? sources : new Set(),
     }));
@@ -373,7 +414,7 @@ describe('the scratch copies', () => {
       [true, false],
       [true, false],
     ]);
-    expect(sessions).toEqual([
+    expect(sessions).toMatchObject([
       { instrumented: true, closed: 1 },
       { instrumented: false, closed: 1 },
     ]);

@@ -131,25 +131,42 @@ async function runTrial(trial, files, setting) {
   };
 }
 
+/** Long enough for whatever does not wait for it to get ahead. */
+export async function aWhile() {
+  for (let tick = 0; tick < 30; tick++) await undefined;
+}
+
 /**
  * A test runner that works inside the test's own process, so that a whole run takes milliseconds. It really evaluates
  * the files of each lane. `units` are lists of test files. `session` is added to each session, `groupOf` says which
- * units share a worker, and `testify` answers inquiries.
+ * units share a worker, and `testify` answers inquiries. `faults` gives the ways in which it has been misused.
  */
 export function littleRunner(
   units,
   { session, groupOf = () => '', testify, outside = {}, onOpen, name = 'little' } = {},
 ) {
-  const [trials, workers, sessions] = [[], [], []];
+  const [trials, workers, sessions, misuses] = [[], [], [], []];
   const running = new Set();
+  const isEnding = (lane) => workers.some((worker) => worker.lane.root === lane.root && worker.stopped === 'soon');
+
   function startWorker({ lane, warm, group }, instrumented) {
     const state = { number: workers.length, lane, warm, group, stopped: false };
     const setting = { lane, warm, outside, instrumented, memory: {} };
     workers.push(state);
     return {
       async run(trial, limit) {
-        if (state.stopped) throw new Error('A stopped worker was given a trial.');
-        const entry = { ...trial, limit, warm, instrumented, worker: state.number, beside: [...running] };
+        if (state.stopped) misuses.push('A stopped worker was given a trial.');
+        if (isEnding(lane) || [...running].some((other) => other.root === lane.root))
+          misuses.push('A lane was still in use.');
+        const entry = {
+          ...trial,
+          limit,
+          warm,
+          instrumented,
+          root: lane.root,
+          worker: state.number,
+          beside: [...running],
+        };
         for (const other of running) other.beside.push(entry);
         trials.push(entry);
         running.add(entry);
@@ -162,22 +179,38 @@ export function littleRunner(
         entry.failed = observation.end !== 'finished' || observation.failures.length > 0;
         return trial.inquiry ? { ...observation, ...testify?.(trial, observation) } : observation;
       },
-      stop: async () => void (state.stopped = true),
+      async stop() {
+        state.stopped = 'soon';
+        await aWhile();
+        state.stopped = true;
+      },
     };
   }
+
   async function open({ lane, instrumented }) {
+    if (sessions.some((other) => other.root === lane.root && !other.closed)) misuses.push('A lane had two sessions.');
     onOpen?.(lane, instrumented);
-    const state = { instrumented, closed: 0 };
+    const state = { instrumented, root: lane.root, closed: 0, beside: sessions.filter(({ closed }) => !closed).length };
     sessions.push(state);
     return {
       units: units.map((files) => ({ id: files[0], files, group: groupOf(files[0]) })),
       supportFiles: [],
       startWorker: (options) => startWorker(options, instrumented),
-      close: async () => void (state.closed += 1),
+      async close() {
+        if (isEnding(lane)) misuses.push('A session was closed before its worker had ended.');
+        await aWhile();
+        state.closed += 1;
+      },
       ...(typeof session === 'function' ? session(lane, instrumented) : session),
     };
   }
-  return { name, folder: '', open, trials, workers, sessions };
+
+  const faults = () => [
+    ...misuses,
+    ...(sessions.every(({ closed }) => closed === 1) ? [] : ['A session was not closed once.']),
+    ...(running.size === 0 && workers.every(({ stopped }) => stopped !== 'soon') ? [] : ['Work was left unfinished.']),
+  ];
+  return { name, folder: '', open, trials, workers, sessions, faults };
 }
 
 export const unitsAmong = (files) => Object.keys(files).flatMap((file) => (file.includes('.test.') ? [[file]] : []));
