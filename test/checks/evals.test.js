@@ -261,6 +261,11 @@ describe('an eval', () => {
     });
   });
 
+  test('shows the judge an input only if there is one', () => {
+    const inputs = [undefined, null, [1]].map((input) => outputSubject('s', 'Hi', input).material.input);
+    expect(inputs).toEqual([undefined, 'null', '[\n  1\n]']);
+  });
+
   test.each([-0.1, 1.1])('takes no score of %d', async (score) => {
     expect(await refusalOf(evaluate(OUTPUT, ['x'], judge(opinion(score))))).toContain('unusable answer');
   });
@@ -309,7 +314,7 @@ describe('an eval', () => {
       subjects: [
         { subject: 't', verdict: 'pass', reason: 'The calls are as listed.', decidedBy: 'check' },
         { verdict: 'fail', reason: 'rm is called, which it never may be.' },
-        { verdict: 'unjudged', reason: expect.stringContaining('not a JSON list of tool calls') },
+        { subject: 't', verdict: 'unjudged', reason: expect.stringContaining('not a JSON list of tool calls') },
         { verdict: 'unjudged' },
       ],
     });

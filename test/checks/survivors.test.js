@@ -50,12 +50,12 @@ describe('findings', () => {
     const ranks = [
       ['ArithmeticOperator', 'EqualityOperator', 'AssignmentOperator', 'UpdateOperator'],
       ['ConditionalExpression', 'LogicalOperator', 'ForcedGuard', 'DroppedOperand'],
-      ['BlockStatement', 'DeletedStatement', 'WrongReturn'],
+      ['BlockStatement', 'DeletedBody', 'Statement', 'DeletedStatement', 'WrongReturn'],
       ['Other'],
       ['WrongArgument', 'DroppedArgument'],
-      ['ObjectLiteral', 'ArrayDeclaration'],
-      ['OptionalChaining', 'Regex'],
-      ['StringLiteral'],
+      ['ObjectLiteral', 'Initializer', 'CollectionExpression', 'ArrayDeclaration'],
+      ['OptionalChaining', 'NullConditional', 'Regex', 'RegexPattern'],
+      ['StringLiteral', 'StringConstant'],
     ];
     const cause = { kind: 'same-result', search: 'exhausted' };
     const mutants = [

@@ -121,6 +121,7 @@ describe('the terminal report', () => {
       }),
     );
     expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202E]/u);
+    expect(/^x.*?y(?=\.js:2)/m.exec(text)[0]).toBe(String.raw`x\u001b[2J\u0007\u000d\u009b\u202ey`);
   });
 
   test('keeps a change at the end of a long line in view', () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { STAND_IN } from '../../../src/advisor/question.ts';
 import { claimsOf } from '../../../src/checks/claims/claims.ts';
 import { triageOf } from '../../../src/checks/triage/triage.ts';
 import { simple, testFile } from '../../engine/in-process/project.js';
@@ -68,7 +69,7 @@ describe('claims', () => {
   });
 
   test('with no rule, every alternative is tried, and only a run that passes or goes red says anything', async () => {
-    const edits = [edit('false'), null, edit('0', 'y'), edit('x>30'), edit('>'), edit("machine.end('stuck')")];
+    const edits = [edit('false'), null, edit('0', 'y'), edit('x >30'), edit('>'), edit("machine.end('stuck')")];
     const script = { claims: reading([], [...'abcdef']), patch: { edits } };
     const { alternatives, requirements } = await claims(script, { chosen: [] });
     expect([requirements, ...alternatives.map(({ attempt }) => attempt)]).toMatchObject([
@@ -118,8 +119,8 @@ describe('claims', () => {
       'Task: patch',
     ]);
     expect([found, alternatives]).toMatchObject([
-      [{ tests: [], comparison: { relation: 'unrelated' } }],
-      [{ comparison: { relation: 'violates' } }],
+      [{ rule: STAND_IN, tests: [], comparison: { relation: 'unrelated', reason: STAND_IN } }],
+      [{ description: STAND_IN, comparison: { relation: 'violates', reason: STAND_IN } }],
     ]);
   });
 
@@ -212,6 +213,17 @@ describe('triage', () => {
     expect((await triage('x >= 30', tests, { preamble: 'let bad = false;' })).first.verdict).toBe('unjudged');
   });
 
+  test('two limits that blame different things decide nothing', async () => {
+    const rule = ruleOf('Over 30 kg, and at least 50 days.');
+    expect((await triage('x[0] >= 30 && x[1] >= 50', red('same(f([30, 50]), false)'), { rule })).first.verdict).toBe(
+      'unjudged',
+    );
+  });
+
+  test('the title may name the value', async () => {
+    expect((await triage('x > 30', { '[A.1] at 30': 'same(f(15 * 2), true)' })).first.verdict).toBe('test');
+  });
+
   test('a test needs a rule, by its tag or by choice, and only those asked for are looked at', async () => {
     const tests = { untied: 'same(f(30), false)', unwanted: 'same(1, 2)' };
     const wants = ({ titles }) => titles[0] === 'untied';
@@ -251,6 +263,12 @@ describe('triage', () => {
       ];
       expect([split.first.verdict, unclear.first.verdict]).toEqual(['unsure', 'unsure']);
       expect(unclear.advisor.asked('entailment')[0].material.question).toContain('leave open');
+    });
+
+    test('can show its prompt with no model', async () => {
+      const advisor = scripted();
+      const { first } = await triage('!x', red('same(f(1), true)'), { advisor, onProgress: undefined });
+      expect([advisor.shown.size, first]).toMatchObject([1, { verdict: 'test', quote: STAND_IN, reason: STAND_IN }]);
     });
 
     test('must quote the rule', async () => {

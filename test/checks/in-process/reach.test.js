@@ -17,7 +17,7 @@ describe('coverage', () => {
       { file: 'src/b.js', reached: 0, total: 1 },
     ]);
     expect([tests.map(({ state }) => state), brokenFiles]).toEqual([['passing', 'passing'], []]);
-    expect([coverageOf(reach), coverageOf([])]).toEqual([100 / 3, 100]);
+    expect([coverageOf(reach), coverageOf([{ reached: 2, total: 8 }]), coverageOf([])]).toEqual([100 / 3, 25, 100]);
   });
 
   test('is unknown if a file leaves no record of its reach', async () => {

@@ -18,7 +18,7 @@ describe('assertions that are missing', () => {
 
   test.each([
     ['f()', '', [NONE]],
-    ["if (false) { f(); }; try { f() } catch { throw new Error('no') }", '', [NONE]],
+    ["f(); function unused() { throw new Error('no') }", '', [NONE]],
     ['check()', 'const check = () => expect(1 + f.length).toBeDefined();', []],
     ['f()', 'afterEach(() => { expect(f()).toBe(5) });', []],
     ['f(); /* @ts-expect-error */', '', []],
@@ -43,6 +43,14 @@ describe('assertions that are missing', () => {
   ])('in `%s` after `%s`', async (body, preamble, tells) => {
     expect(await tellsOf(body, preamble)).toEqual(tells);
   });
+});
+
+test.each([
+  ['expect.assertions(1);', []],
+  ['', ['unrun-assertion']],
+])('an assertion that does not run is a tripwire where they are counted (`%s`)', async (count, kinds) => {
+  const body = `const expect = Object.assign((value) => ({ toBe: (right) => same(value, right) }), { assertions() {} }); ${count} expect(f()).toBe(5); if (!f) expect(f).toBe(1)`;
+  expect((await tellsOf(body)).map(({ kind }) => kind)).toEqual(kinds);
 });
 
 describe('a test that asserts on its own stub', () => {

@@ -142,6 +142,14 @@ describe('a loose assertion that a change has reached is handed near misses', ()
   });
 });
 
+test.each([
+  ["try { expect(f()).toBe(5) } catch { throw new Error('no') }", '6', 'proven'],
+  ["try { expect(f()).toBeTruthy() } catch { throw new Error('no') }", 'null', 'weak'],
+  ["try { f() } catch { throw new Error('no') }", 'x.y', 'hollow'],
+])('a handler that only fails the test is judged by what it caught (%s)', async (body, wrong, verdict) => {
+  expect((await one(`«5 → ${wrong}»`, body)).first.verdict).toBe(verdict);
+});
+
 describe('a test is unjudged', () => {
   const NOT_MUTATED = 'It runs none of the code that is mutated.';
   const reasonOf = ({ verdict, evidence }) => (verdict === 'unjudged' ? evidence.summary : verdict);

@@ -91,7 +91,7 @@ describe('a failure that no mutant explains is looked into in a new worker, alon
     [
       'after a failure that does not repeat',
       KILLED,
-      { one: `machine.uses('files'); f(); ${failsOn(2)}` },
+      { one: `machine.uses('dependency'); f(); ${failsOn(2)}` },
       'record warm #0; 0 warm #0 fails; 0 warm #0; plain warm #1 alone ×6; 0 cold alone',
     ],
     [
@@ -173,24 +173,24 @@ describe('a repeat', () => {
   test.each([
     [
       'is of the failing test, beside other workers',
-      simple('return «1 → 2 → +1»', using('files')),
+      simple('return «1 → 2 → +1»', using('dependency')),
       'record warm #0; 0 warm #0 fails; 0 warm 1 #0 fails; 1 warm #0',
     ],
     [
       'is alone if only the mutant starts a process',
-      simple("return «1 → (machine.uses('process'), 2) → +1»", using('files')),
+      simple("return «1 → (machine.uses('process'), 2) → +1»", using('dependency')),
       'record warm #0; 0 warm #0 fails; 0 warm 1 #0 alone fails; 1 warm #0',
     ],
     [
       'is alone if only the baseline did',
-      simple('return «1 → 2 → +1»', using('files', { last: "machine.uses('process')" })),
+      simple('return «1 → 2 → +1»', using('dependency', { last: "machine.uses('process')" })),
       'record warm #0; 0 warm #0 fails; 0 warm 1 #0 alone fails; 1 warm #0; plain warm #0 ×8',
     ],
     [
       'is of the whole file where the test is known to need others',
       simple(
         'return «1 → 2 → +1»',
-        { ...idle(10, 10), sets: 'n = 0', gets: "machine.uses('files'); same(f() + n, 1)" },
+        { ...idle(10, 10), sets: 'n = 0', gets: "machine.uses('dependency'); same(f() + n, 1)" },
         'let n;',
       ),
       'record warm #0; 0 warm 11 #0 fails; record warm 11 #0 fails; 0 warm #0 fails ×2; 1 warm #0',
@@ -207,7 +207,10 @@ describe('a repeat', () => {
     ],
     [
       'of a patch is cold and alone, as is its control',
-      { ...simple('return «1 → 7»', { one: `machine.uses('files'); ${ONE}` }), 'b.test.js': testFile({ never: '' }) },
+      {
+        ...simple('return «1 → 7»', { one: `machine.uses('dependency'); ${ONE}` }),
+        'b.test.js': testFile({ never: '' }),
+      },
       'record warm #0 ×2; plain patch #1 fails; plain patch alone fails; plain patch alone',
     ],
   ])('%s', async (_, files, expected) => {

@@ -29,8 +29,8 @@ describe('a kill needs the same file to pass later in the same worker', () => {
   test.each([
     ['', 64, 1],
     ['', 65, 2],
-    ["machine.uses('files');", 16, 1],
-    ["machine.uses('files');", 17, 2],
+    ["machine.uses('dependency');", 16, 1],
+    ["machine.uses('dependency');", 17, 2],
   ])('kills wait for a control in batches (`%s` and %i kills make %i)', async (effect, count, controls) => {
     const { trialsOf } = await run(simple(`return ${wrongNumbers(count)}`, { one: `${effect} same(f(), 1)` }));
     expect(trialsOf()).toHaveLength(controls);
@@ -66,6 +66,15 @@ describe('a kill needs the same file to pass later in the same worker', () => {
     expect([statuses, trialsOf('2').length, trialsOf()]).toEqual([{ 2: 'Killed' }, 1, []]);
   });
 
+  test('nor does one in a worker that starts a new process for each trial, where the message may differ too', async () => {
+    const tests = { ...idle(1), one: "machine.isFresh(); machine.uses('dependency'); same(f(), 1)" };
+    expect(kinds((await run(simple("return «1 → 1 + machine.count('on')»", tests))).trials)).toEqual([
+      'warm',
+      'warm',
+      'warm 1',
+    ]);
+  });
+
   test('a run ends even if every mutant takes its worker with it', async () => {
     const mark = '«1 → +1 → (machine.spoil(), 2) → 3 → (machine.spoil(), 4)»';
     expect((await run(simple(`return ${mark}`))).inOrder).toEqual(['Survived', 'Killed', 'Killed', 'Killed']);
@@ -82,19 +91,19 @@ describe('a failure that chance could explain must come twice', () => {
   });
 
   test('the second time the failing test alone will do, if it says the same', async () => {
-    const { trialsOf } = await run(simple("return «1 → 2 → 2 + machine.count('n')»", using('files', idle(1))));
+    const { trialsOf } = await run(simple("return «1 → 2 → 2 + machine.count('n')»", using('dependency', idle(1))));
     expect(kinds(trialsOf('2'))).toEqual(['warm', 'warm 1']);
     expect(kinds(trialsOf("2 + machine.count('n')"))).toEqual(['warm', 'warm 1', 'warm']);
   });
 
   test('a test that fails only in company is run again in company', async () => {
-    const tests = { sets: "machine.uses('files'); kept = f()", gets: 'same(kept, 1)' };
+    const tests = { sets: "machine.uses('dependency'); kept = f()", gets: 'same(kept, 1)' };
     const { statuses, trialsOf } = await run(simple('return «1 → 2»', tests, 'let kept = 1;'));
     expect([statuses, kinds(trialsOf('2'))]).toEqual([{ 2: 'Killed' }, ['warm', 'warm 1', 'warm']]);
   });
 
   test('a failure on import is repeated too', async () => {
-    const { trialsOf } = await run(simple('return «1 → 2»', idle(1), "machine.uses('files'); same(f(), 1);"));
+    const { trialsOf } = await run(simple('return «1 → 2»', idle(1), "machine.uses('dependency'); same(f(), 1);"));
     expect(kinds(trialsOf('2'))).toEqual(['warm', 'warm']);
   });
 
@@ -104,7 +113,7 @@ describe('a failure that chance could explain must come twice', () => {
   });
 
   test('an endless loop is not repeated, since steps are counted', async () => {
-    const { mutants, trialsOf } = await run(simple("return «1 → machine.end('runaway')»", using('files')));
+    const { mutants, trialsOf } = await run(simple("return «1 → machine.end('runaway')»", using('dependency')));
     expect(kinds(trialsOf(mutants[0].id))).toEqual(['warm']);
   });
 
@@ -112,7 +121,7 @@ describe('a failure that chance could explain must come twice', () => {
     [[1, 3], 'Killed', ['warm', 'warm', 'cold']],
     [[1], 'Survived', ['warm', 'warm', 'cold']],
   ])('new processes decide when warm runs disagree (wrong on runs %j: %s)', async (runs, status, trials) => {
-    const { mutants, trialsOf } = await run(simple(`return «1 → ${wrongOn(...runs)}»`, using('files')));
+    const { mutants, trialsOf } = await run(simple(`return «1 → ${wrongOn(...runs)}»`, using('dependency')));
     expect([mutants[0].status, kinds(trialsOf(mutants[0].id))]).toEqual([status, trials]);
   });
 
@@ -195,9 +204,9 @@ describe('flaky tests', () => {
     },
   );
 
-  test('a file that has killed nothing, or uses only files, is not', async () => {
+  test('a file that has killed nothing, or uses only a dependency, is not', async () => {
     const chance = await run(simple('return «1 → +1»', { one: "machine.uses('chance'); f()" }));
-    const files = await run(simple('return «1 → 2 → +1»', { one: "machine.uses('files'); same(f(), 1)" }));
+    const files = await run(simple('return «1 → 2 → +1»', { one: "machine.uses('dependency'); same(f(), 1)" }));
     expect([chance.trialsOf(), files.trialsOf()]).toEqual([[], []]);
   });
 
@@ -270,7 +279,7 @@ describe('one test on its own may kill a mutant in a long file', () => {
   });
 
   test('with chance in play it must fail twice', async () => {
-    const tests = { one: "machine.uses('files'); same(f(), 1)" };
+    const tests = { one: "machine.uses('dependency'); same(f(), 1)" };
     const { inOrder, trialsOf } = await run(long(`return «1 → 2 → ${wrongOn(1)}»`, tests));
     expect([inOrder, kinds(trialsOf('2'))]).toEqual([
       ['Killed', 'Survived'],
@@ -348,6 +357,27 @@ describe('workers', () => {
     expect(alive).toEqual([true, false, true, true, true]);
   });
 
+  test('one that keeps its lane from being repaired is ended, and the repair made again', async () => {
+    const repairs = [];
+    const choose = async (all, { posts: [{ station }], suites: [suite] }) => {
+      const { lane } = runner.workers[0];
+      lane.repair = (written) => {
+        if (repairs.push([written?.length, station.workerFor(suite) !== undefined]) === 1) throw new Error('EBUSY');
+        return false;
+      };
+      return all;
+    };
+    let runner;
+    await run(simple("«1 → (machine.uses('files'), machine.write('new', '')) → 2»", { one: 'f()' }), {
+      job: { choose },
+      watch: (given) => (runner = given),
+    });
+    expect(repairs).toEqual([
+      [1, true],
+      [1, false],
+    ]);
+  });
+
   test('a cold or spoiled one is stopped', async () => {
     const { workers } = await run(simple("return «1 → machine.end('memory')»"));
     expect(workers.map(({ warm, stopped }) => [warm, stopped])).toEqual([
@@ -359,6 +389,7 @@ describe('workers', () => {
   test.each([
     ['by itself', "machine.write('data.txt', 'bad')"],
     ['through a process', "machine.uses('process'), machine.fs.rmSync(machine.place('data.txt'))"],
+    ['unseen', "machine.uses('files'), machine.fs.rmSync(machine.place('data.txt'))"],
   ])('a file that a mutant damages %s is repaired for the next', async (_, damage) => {
     const files = simple(`return «1 → (${damage}, 1) → +1»`, { one: "same(machine.read('data.txt'), 'good'); f()" });
     const { inOrder, workers, states } = await run({ ...files, 'data.txt': 'good' });

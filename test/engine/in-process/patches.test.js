@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Lab } from '../../../src/engine/lab.ts';
 import { hearAsWritten, hearPatched, hearSwitched, switchFor } from '../../../src/engine/panels.ts';
 import { prepare } from '../../../src/engine/preparation.ts';
@@ -174,6 +174,37 @@ describe('a kill by a patch, where chance has a part', () => {
     const tests = chancy("if (machine.count('runs') > 1) machine.end('died')");
     const { brokenFiles, inOrder } = await run(simple('«1 → 2»', tests), PLAIN);
     expect([brokenFiles.length, inOrder]).toEqual([1, ['RuntimeError']]);
+  });
+});
+
+describe('a set-up that a patch keeps from ending', () => {
+  afterEach(() => void vi.useRealTimers());
+
+  /** The set-up takes 1 s as written, and then each of these times under the patch. */
+  function slowAt(...times) {
+    vi.useFakeTimers({ now: 0, toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+    vi.advanceTimersByTime(500);
+    const prepare = (lane) => async () =>
+      void vi.advanceTimersByTime(sourceIn(lane).includes('{ 2') ? times.shift() : 1000);
+    return { session: (lane) => ({ prepare: prepare(lane) }), traits: { 2: NO_SWITCH } };
+  }
+
+  test.each([
+    [[34_999], { status: 'Survived' }],
+    [[35_000, 0], { status: 'Survived' }],
+    [[35_000, 35_000], { status: 'Timeout', reason: 'The build or the set-up of the tests never ended.' }],
+  ])('gets 30 s and five times its usual time, twice (%j)', async (times, verdict) => {
+    expect((await run(simple('«1 → 2»', { one: '' }), slowAt(...times))).mutants).toMatchObject([verdict]);
+    expect(vi.getTimerCount()).toBe(0);
+  });
+
+  test('also in a replay', async () => {
+    const files = simple('1', { one: '' });
+    const start = files['src/a.js'].indexOf('1');
+    const patch = { file: 'src/a.js', start, end: start + 1, replacement: '2' };
+    expect((await replay({ project: jobOf(files, slowAt(35_000, 35_000)).job.project, patch })).verdict.status).toBe(
+      'Timeout',
+    );
   });
 });
 

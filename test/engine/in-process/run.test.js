@@ -109,7 +109,7 @@ describe('verdicts', () => {
       'src/b.JS little',
       'src/c.txt text',
     ]);
-    expect(language.asked[0]).toMatchObject({ firstNumber: 0, typeChecked: false });
+    expect(language.asked[0]).toMatchObject({ firstNumber: 0, typeChecked: false, warningsAreErrors: false });
   });
 });
 
@@ -141,6 +141,45 @@ describe('tests that are red with no mutant on', () => {
   });
 });
 
+describe('code that a broken test file might run is not called unreached', () => {
+  const FILES = { ...simple('return «1 → +1»'), 'src/b.js': '«1 → 2 → 3»', 'src/c.js': '«1 → 4»', 'b.test.js': 'nope' };
+  const traits = { 3: { arid: 'log' } };
+  const sources = new Set(['src/b.js']);
+  const unit = (id, more) => ({ id, files: [id], group: '', ...more });
+
+  test.each([
+    ['any source', {}, 'RuntimeError'],
+    [
+      'those that its text may import',
+      {
+        job: {
+          mayRun:
+            ([name]) =>
+            (file) =>
+              file === `src/${name[0]}.js`,
+        },
+      },
+      'NoCoverage',
+    ],
+    [
+      'those that it is built from',
+      { session: { units: [unit('a.test.js'), unit('b.test.js', { sources })] } },
+      'NoCoverage',
+    ],
+    [
+      'those of its own runner',
+      {
+        project: { runners: [littleRunner([['a.test.js']]), littleRunner([['b.test.js']], { session: { sources } })] },
+      },
+      'NoCoverage',
+    ],
+  ])('which is %s', async (_, options, last) => {
+    const { inOrder, mutant } = await run(FILES, { traits, ...options });
+    expect(inOrder).toEqual(['Survived', 'RuntimeError', 'Ignored', last]);
+    expect(mutant('2').reason).toBe('No passing test runs it, but b.test.js might, and fails with no mutant on.');
+  });
+});
+
 describe('what the user is told', () => {
   const NEVER_LOADED = {
     message: 'The tests never loaded the mutated sources.',
@@ -166,6 +205,28 @@ describe('what the user is told', () => {
     expect((await run({ ...simple('«1 → 2»'), ...files })).notices).toEqual([
       { message: `Slower, since these tests need a new process for each mutant: ${names}` },
     ]);
+  });
+
+  test.each([
+    [
+      "machine.uses('process')",
+      ['a', 'b'],
+      [/^Installed packages changed during the run, .*: node_modules.a, node_modules.b Unless .*Install them again\.$/],
+    ],
+    ["machine.uses('process')", [], []],
+    ['', ['a'], []],
+  ])('packages that changed are named if a test does `%s` (%j)', async (body, names, expected) => {
+    const files = simple('«1 → 2»', { one: body });
+    const root = littleProject(files);
+    const changed = vi
+      .spyOn(Scratch.prototype, 'changedPackages')
+      .mockReturnValue(names.map((name) => path.join(root, 'node_modules', name)));
+    onTestFinished(() => changed.mockRestore());
+    const { notices } = await run(files, { root });
+    const told = notices
+      .map(({ message, remedy }) => `${message} ${remedy}`)
+      .filter((words) => !words.includes('never loaded'));
+    expect(told).toEqual(expected.map((words) => expect.stringMatching(words)));
   });
 
   test("the runner's own notices are passed on", async () => {
@@ -249,18 +310,15 @@ describe('the job', () => {
   });
 
   test('a language is given what the job wants of it', async () => {
-    const { job, language } = jobOf(SUM);
+    const runners = [littleRunner([['a.test.js']]), littleRunner([], { session: { warningsAreErrors: true } })];
+    const { job, language } = jobOf(SUM, { project: { runners } });
     const asked = { wanted: () => true, probing: { fakes: new Set() } };
     await mutationRun({ ...job, targets: () => job.targets().map((target) => ({ ...target, ...asked })) });
-    expect(language.asked).toEqual([{ ...asked, firstNumber: 0, typeChecked: false }]);
+    expect(language.asked).toEqual([{ ...asked, firstNumber: 0, typeChecked: false, warningsAreErrors: true }]);
   });
 
-  test('with no file surveyed every mutant is unreached, as it is beside a broken file', async () => {
-    const none = await run(simple('«1 → 2»'), { job: { surveys: () => false } });
-    expect([none.inOrder, (await run({ ...SUM, 'b.test.js': 'nope' })).statuses[2]]).toEqual([
-      ['NoCoverage'],
-      'NoCoverage',
-    ]);
+  test('with no file surveyed every mutant is unreached', async () => {
+    expect((await run(simple('«1 → 2»'), { job: { surveys: () => false } })).inOrder).toEqual(['NoCoverage']);
   });
 
   test('the files that it left out can be surveyed later', async () => {

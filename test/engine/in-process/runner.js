@@ -35,6 +35,7 @@ function machineFor(seen, { lane, warm, memory, outside, instrumented, board }) 
       throw { message: `The run is ${how}.` };
     },
     spoil: () => (seen.spoiled = true),
+    isFresh: () => (seen.fresh = true),
     leansOutside: () => (seen.readsOutside = true),
     overlaps: () => (board.witness.testStarted('other'), board.witness.testEnded('other')),
     place: (file) => path.join(lane.root, file),
