@@ -1,7 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { newIgnoreComments } from '../../../src/checks/audit/exceptions.ts';
-import { successorsOf } from '../../../src/checks/audit/operations.ts';
-import { declaresTests, endangeredTests, writtenTests } from '../../../src/checks/audit/test-changes.ts';
+import { changedLines, onChangedLines, successorsOf } from '../../../src/checks/audit/operations.ts';
+import {
+  alteredHelpers,
+  altersSelection,
+  declaresTests,
+  endangeredTests,
+  writtenTests,
+} from '../../../src/checks/audit/test-changes.ts';
 import { comparisonOf, judgedLines, mutantsOf } from './changes.js';
 
 const PACE = `export function pace(m, d) {
@@ -123,6 +129,68 @@ describe('what is new is judged, and nothing around it', () => {
   ])('%s', (_, before, after, lines) => expect(judgedLines(before, after)).toEqual(lines));
 });
 
+test.each([
+  [
+    'short statements that are renamed in place',
+    'function f(a) { k(); g(a); k(); h(a); }',
+    'function f(b) { k(); g(b); k(); h(b); }',
+    '',
+  ],
+  ['with another beside them', 'function f(a) { g(a); k(); }', 'function f(b) { x++; g(b); k(); }', 'x++;'],
+  ['a name that was never declared', 'function f() { g(a); }', 'function f(b) { g(b); }', 'g(b);'],
+  ['a name that becomes two', 'function f(a) { g(a); h(a); }', 'function f(x, y) { g(x); h(y); }', 'h(y);'],
+  ['the same in one statement', 'function f(a) { g(a, a); }', 'function f(x, y) { g(x, y); }', 'g(x, y);'],
+  ['names that become one', 'function f(a, b) { g(a); h(b); }', 'function f(x) { g(x); h(x); }', 'h(x);'],
+  ['the same in one statement', 'function f(a, b) { g(a, b); }', 'function f(x) { g(x, x); }', 'g(x, x);'],
+  [
+    'a short declaration that moves in its function',
+    'function f() { let a; g(); h(); }',
+    'function f() { g(); h(); let a; }',
+    '',
+  ],
+  ['a short step that does', 'function f() { k(); g(); h(); }', 'function f() { g(); h(); k(); }', 'k();'],
+  [
+    'a short declaration that moves to another',
+    'function f() { let a; } function g() {}',
+    'function f() {} function g() { let a; }',
+    'let a;',
+  ],
+  [
+    'short steps that move together',
+    { 'a.ts': 'a(1); b(2); c(3); d(4); e(5);' },
+    { 'b.ts': 'a(1); b(2); c(3); d(4); e(5);' },
+    '',
+  ],
+  [
+    'a short step that moves with its function',
+    { 'a.ts': 'function f() { x++; k(); }' },
+    { 'b.ts': 'function f() { y--; k(); }' },
+    'y--;',
+  ],
+  [
+    'one that moves into a moved function',
+    { 'a.ts': 'function f() {} function g() { x++; k(); }' },
+    { 'b.ts': 'function f() { k(); }' },
+    'k();',
+  ],
+])('of %s, what is new is found', (_, before, after, fresh) => {
+  const { revisions, counterparts } = comparisonOf(before, after);
+  const { text, statements } = revisions.at(-1).after;
+  const unpaired = statements.filter((statement) => !counterparts.has(statement) && statement.kind !== 'signature');
+  expect(unpaired.map(({ start, end }) => text.slice(start, end)).join(' ')).toBe(fresh);
+});
+
+test.each([
+  ['a changed condition, and not the old block under it', 'if (a) {\n  f(1);\n}', 'if (b) {\n  f(1);\n}', 'true false'],
+  ['a new step at the end of a block, and not the block', 'if (a) {\n  f();\n}', 'if (a) {\n  f();\n  g();\n}', ';'],
+  ['a block whose steps are all new', 'if (a) {\n  f();\n}', 'if (a) {\n  g();\n  h();\n}', '{} ; ;'],
+])('an audit holds against a change %s', (_, before, after, replacements) => {
+  const comparison = comparisonOf(before, after);
+  const version = comparison.revisions[0].after;
+  const judged = onChangedLines(comparison, version, changedLines(comparison).get(version), mutantsOf(version));
+  expect(judged.map(({ replacement }) => replacement).join(' ')).toBe(replacements);
+});
+
 test('a mutant is followed through a rename and a move', () => {
   const comparison = comparisonOf({ 'a.ts': GROUP }, { 'b.ts': GROUP.replaceAll('age', 'years') });
   const [{ before }, { after }] = comparison.revisions;
@@ -176,6 +244,19 @@ test.each([
   ['a step before the tests of a group', TESTS.replace("  it('one'", "  setUp(); it('one'"), [], ['one', 'two']],
   ['a step after the tests of a group', withThird(TESTS, '  setUp();\n'), [], ['one', 'two']],
   ['a new declaration', TESTS.replace('expect(f(1))', 'const n = 1; expect(f(1))'), ['one'], []],
+  [
+    'a test that is put under a condition',
+    TESTS.replace(/it\('two'[^]*?\n {2}\}\);/, 'if (ci) { $& }'),
+    [],
+    ['one', 'two'],
+  ],
+  [
+    'an assertion that moves into a new helper',
+    TESTS.replace('expect(f(1)).toBe(2);', 'function h() { $& }'),
+    ['one'],
+    ['one'],
+  ],
+  ['a new step under a new condition', TESTS.replace('toBe(4);', 'toBe(4); if (a) { g(); }'), ['two'], []],
   ['a lost row', TESTS.replace('[[1, 2]]', '[]'), [], ['one', 'two']],
 ])('after %s, the right tests are red-checked and compared with the base', (_, after, written, endangered) => {
   const comparison = comparisonOf(TESTS, after);
@@ -204,6 +285,33 @@ test.each([
     ]);
   },
 );
+
+test.each([
+  ['a test', 'toBe(4)', 'toBe(5)', false, []],
+  ['an `only`', "it('one'", "it.only('one'", true, []],
+  ['shared data', '[[1, 2]]', '[[1, 3]]', false, ['rows', 'help']],
+])(
+  'a change to %s alters which tests run, or the helpers that other files may use',
+  (_, from, to, selection, helpers) => {
+    const text = `${TESTS}function help() { const inner = 1; }\nit('alone', () => {});`;
+    const comparison = comparisonOf(text, text.replace(from, to));
+    const [revision] = comparison.revisions;
+    expect(altersSelection(comparison, revision)).toBe(selection);
+    expect([...new Set(alteredHelpers(comparison, revision))].filter((name) => name !== 'f')).toEqual(helpers);
+  },
+);
+
+test('a new file has no helpers to alter, and a deleted one alters all', () => {
+  const helpersOf = (...sides) => {
+    const comparison = comparisonOf(...sides);
+    return [alteredHelpers(comparison, comparison.revisions[0]), altersSelection(comparison, comparison.revisions[0])];
+  };
+  const file = { 'a.ts': 'const rows = 1;' };
+  expect([helpersOf({}, file), helpersOf(file, {})]).toEqual([
+    [[], false],
+    [['rows'], false],
+  ]);
+});
 
 test('a file declares tests if any statement does', () => {
   const [{ before, after }] = comparisonOf(PACE, TESTS).revisions;
@@ -237,6 +345,18 @@ test.each([
     { 'a.ts': `// @generated 1\n${PACE}` },
     { 'b.ts': `// @generated 2\n${GROUP}` },
     1,
+  ],
+  [
+    'becomes two over new code',
+    IGNORED,
+    PACE.replace(/ {2}const.*\n/, '  // redcheck-ignore: a unit\n  f();\n  // redcheck-ignore: a unit\n  g();\n'),
+    1,
+  ],
+  [
+    'stays beside another',
+    IGNORED + IGNORED.replace('pace', 'tempo'),
+    `${IGNORED}${IGNORED.replace('pace', 'tempo')}f();`,
+    0,
   ],
   ['stands in a string', PACE, `${PACE}const hint = '// redcheck-ignore';`, 0],
 ])('an ignore comment that %s', (_, before, after, count) => {

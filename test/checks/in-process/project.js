@@ -10,8 +10,12 @@ export const ruleOf = (rule, more) => ({ id: 'A.1', rule, critical: false, tests
 /** A job in real JavaScript on the little runner, with the codebase that the checks of requirements need. */
 export function charted(files, options) {
   const { job, runner, read } = jobOf(files, { language: JAVASCRIPT, ...options });
-  const charts = charter(read);
+  const charts = { ...charter(read), ...options?.charter?.(charter(read)) };
   const steps = [];
   const onProgress = (step) => steps.push(Object.values(step).join(' '));
-  return { job: { ...job, onProgress, codebase: codebaseOf(read, () => charts) }, steps, ...runner };
+  return {
+    job: { ...job, onProgress, codebase: codebaseOf(read, () => charts, JAVASCRIPT.outline) },
+    steps,
+    ...runner,
+  };
 }

@@ -3,12 +3,13 @@ import { testReader } from '../../../src/languages/javascript/tests/reader.ts';
 import { littleLanguage } from '../../engine/in-process/language.js';
 import { jobOf } from '../../engine/in-process/project.js';
 
-const reader = testReader('/guest.js');
+export const READER = testReader('/guest.js');
 
 /** Red-checks a project on the little runner. `told` has each test's verdict and the kinds of its tells. */
 export async function redCheck(files, options = {}) {
+  const { reader = READER, compiled } = options;
   const { job, runner, read } = jobOf(files, {
-    language: { ...littleLanguage(options.traits), tests: reader },
+    language: { ...littleLanguage(options.traits), tests: reader, compiled },
     ...options,
   });
   const sources = (file) =>

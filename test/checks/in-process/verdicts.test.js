@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { simple, testFile } from '../../engine/in-process/project.js';
-import { redCheck } from './red-check.js';
+import { READER, redCheck } from './red-check.js';
 
 const one = (code, body, preamble, options) => redCheck(simple(`return ${code}`, { t: body }, preamble), options);
 const change = (id) => ({ id, file: 'src/a.js', line: 1, symbol: 'f', description: id });
@@ -259,6 +259,17 @@ describe('a test is unjudged', () => {
   });
 });
 
+test('a test whose assertions no change alters may be about a template', async () => {
+  const reader = { ...READER, hasTemplate: (file) => file === 'src/a.js' };
+  const { tests } = await redCheck(
+    simple('«5 → 6»; return 1', { asserts: 'expect(f()).toBeDefined()', silent: 'f()' }),
+    { reader },
+  );
+  expect(
+    tests.map(({ verdict, evidence }) => `${verdict} ${evidence.summary.includes('templates are not mutated')}`),
+  ).toEqual(['unjudged true', 'hollow false']);
+});
+
 describe('a failure counts only if nothing but the change explains it', () => {
   const diary = (trials) =>
     trials
@@ -290,8 +301,8 @@ describe('a failure counts only if nothing but the change explains it', () => {
     );
     expect([first.evidence.summary, diary(trials), workers.length]).toEqual([
       'It is flaky: It did not end.',
-      '0[0] -[0] 0 - 0 -',
-      2,
+      '0[0] -[0] 0 - 0 - -',
+      3,
     ]);
   });
 
@@ -315,6 +326,14 @@ describe('a failure counts only if nothing but the change explains it', () => {
     ['6', 'machine.spoil();', '0[0] -[0]'],
   ])('as must one whose worker was lost, unless that had run nothing else (%s)', async (wrong, deed, expected) => {
     expect(diary((await one(`«5 → ${wrong}»`, `${deed} ${EXACT}`)).trials)).toBe(expected);
+  });
+
+  test('a test is not flaky if it is the change that breaks its worker', async () => {
+    const { first, trials } = await one(
+      '«5 → (machine.worker.broken = 6)»',
+      `${EXACT}; same(machine.worker.broken, undefined)`,
+    );
+    expect([first.red, first.evidence.tried, diary(trials)]).toEqual([undefined, 1, '0[0] -[0] 0 - 0 - - - -']);
   });
 
   test('a failure before the change is reached proves nothing', async () => {

@@ -3,7 +3,7 @@ import { verification } from '../../../src/checks/requirements/verification.ts';
 import { kindOf, simple, testFile } from '../../engine/in-process/project.js';
 import { scripted } from '../advisor.js';
 import { refusalOf } from '../refusal.js';
-import { charted, ruleOf } from './project.js';
+import { charted, JAVASCRIPT, ruleOf } from './project.js';
 
 const HEAVY = 'A parcel over 30 kg is heavy.';
 const CODE = '\nif (x > 30) return 1; return 0';
@@ -119,6 +119,16 @@ describe('a rule with no control of its own', () => {
     expect(results.map(({ reached }) => reached.map(({ label }) => label))).toEqual([['f', 'x > 30'], ['g']]);
   });
 
+  test('reaches a decision that has nothing to mutate with the code around it', async () => {
+    const wanted = (family) => family === 'BlockStatement';
+    const language = { ...JAVASCRIPT, mutate: (source, options) => JAVASCRIPT.mutate(source, { ...options, wanted }) };
+    const source = 'exports.f = (x) => { if (x.a) { if (x.b) return 1; } if (x.c) return () => x.d || 1; };';
+    const { reached } = await verify({ ...simple('', { '[A.1]': 'f({})' }), 'src/a.js': source }, [ruleOf('So.')], {
+      language,
+    });
+    expect(reached.map(({ label }) => label)).toEqual(['f', 'x.a', 'x.c']);
+  });
+
   describe('and no decision that matches', () => {
     const FILES = simple('return x * 2', { '[A.1] doubles': 'same(f(1), 2)' });
     const LEDGER = [ruleOf('Points count double.')];
@@ -168,6 +178,18 @@ describe('a rule with no control of its own', () => {
 });
 
 describe('a declared control', () => {
+  test.each([
+    [{ replace: 'false' }, 'crashes'],
+    [{ perturb: 'negate' }, 'crashes'],
+    [{ replace: 'false || 0' }, undefined],
+    [{ replace: '0 || false' }, undefined],
+  ])('with %j is made fit to build only if it perturbs', async (change, cause) => {
+    const buildable = (patch) => ({ ...patch, replacement: 'nope' });
+    const charter = ({ chart }) => ({ chart: (source) => ({ ...chart(source), buildable }) });
+    const { judgement } = await verify(simple(CODE, BOTH), [ruleOf(HEAVY, control('x > 30', change))], { charter });
+    expect(judgement.controls[0].cause).toBe(cause);
+  });
+
   test('that gives its own text is really written in', async () => {
     const { judgement, trials } = await verify(simple(CODE, BOTH), [
       ruleOf(HEAVY, control('x > 30', { replace: 'false' })),
@@ -197,7 +219,7 @@ describe('a rule whose tests cannot judge', () => {
   test.each([
     [
       testFile({ other: '' }),
-      { state: 'untested', reason: 'No test has its id in the title, and the ledger names none.' },
+      { state: 'untested', reason: 'No test is marked with its id, and the ledger names none.' },
     ],
     ["test.skip('[A.1]')", { state: 'untested', reason: 'Its tests are all skipped.', tests: [] }],
     [

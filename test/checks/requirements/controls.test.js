@@ -1,10 +1,12 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { forcing, outcomeOf, patchOf } from '../../../src/checks/requirements/controls.ts';
+import { codebaseOf } from '../../../src/checks/requirements/codebase.ts';
 import { driftOf, placesIn } from '../../../src/checks/requirements/drift.ts';
 import { blockersOf } from '../../../src/checks/requirements/release.ts';
 import { silentBoundaries } from '../../../src/checks/requirements/silence.ts';
-import { isNamed, requireKnownTags, strayTest, tagsIn, tier } from '../../../src/checks/requirements/ties.ts';
+import { isNamed, keysIn, requireKnownTags, strayTest, tagsIn, tier } from '../../../src/checks/requirements/ties.ts';
 import { applyPatch } from '../../../src/model/mutant.ts';
+import { refusalOf } from '../refusal.js';
 import { codebaseFrom } from './in-memory.js';
 
 const CODE = 'if (age > 7 &&\r\n  open) stop(); if (page > 70) stop();';
@@ -221,7 +223,10 @@ test("a rule's tests are those with its tag and those that it names, in the orde
     titles,
   }));
   const names = ['outer > in ner', 'in ner > outer', 'y [a] > y [a]', 't./.js'].map((name) => ({ name }));
-  expect(tier(tests)({ id: 'a', tests: names })).toEqual({ tied: new Set(tests.slice(0, 3)), missing: names.slice(1) });
+  expect(tier(tests, codebaseFrom({}))({ id: 'a', tests: names })).toEqual({
+    tied: new Set(tests.slice(0, 3)),
+    missing: names.slice(1),
+  });
 });
 
 test.each([
@@ -244,4 +249,42 @@ test.each([
     silent.map((label) => ({ id: 'A.0', code: label, mutant: shifts[label.includes('30') ? 1 : 3] })),
   );
   expect(find({ titles: ['untied'] }, mutants)).toEqual([]);
+});
+
+test.each([
+  ['[a,_b] login a1 A1 1-2 x-y', 'A B'],
+  ['see REQ12, req-x12 and a.1...', 'REQ12 REQ-X12 A.1'],
+  ['1REQ12 R-1._ok', 'R-1 R-1_OK'],
+  ['a_b_c_d_1', 'B_C_D_1 C_D_1 D_1'],
+  [`${'a'.repeat(398)}-1 ${'b'.repeat(399)}-1`, `${'A'.repeat(398)}-1`],
+])('an id is known outside brackets if it looks like no word (%#)', (text, keys) => {
+  expect([...keysIn(text)].join(' ')).toBe(keys);
+});
+
+describe('the comments and traits of a test', () => {
+  const statements = [
+    { start: 0, end: 4, labels: ['[SHIP.1]'] },
+    { start: 2, end: 2, labels: ['SHIP.2', '[JIRA.7]'] },
+    { start: 6, end: 6 },
+    { start: 8, end: 8, labels: ['[SHIP.9]'] },
+  ];
+  const codebase = codebaseOf(
+    (file) => (file === 't' ? 'a\nb\nc\nd\ne' : undefined),
+    () => undefined,
+    ({ text }) => (text && { statements }) || undefined,
+  );
+  const testAt = (line, file = 't') => ({ file, line, titles: ['works'] });
+  const ledger = [{ id: 'SHIP.1' }, { id: 'SHIP.2' }, { id: 'other' }];
+
+  test('tie it to a rule, as do those of the groups around it', () => {
+    const tests = [...[1, 2, 3, 4, undefined].map((line) => testAt(line)), testAt(1, 'gone')];
+    const linesOf = (id) => [...tier(tests, codebase)({ id, tests: [] }).tied].map(({ line }) => line);
+    expect([linesOf('SHIP.1'), linesOf('SHIP.2')]).toEqual([[1, 2, 3], [2]]);
+    expect(codebase.tellsOfCrash('t', 'x is not defined')).toBe(false);
+  });
+
+  test("are a mistake only with one of the ledger's own prefixes", () => {
+    const refusals = [2, 5].map((line) => refusalOf(() => requireKnownTags(ledger, [testAt(line)], codebase)));
+    expect(refusals).toEqual([undefined, expect.stringContaining('t:5  This test is tagged [SHIP.9]')]);
+  });
 });

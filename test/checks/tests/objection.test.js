@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { difference, shown } from '../../../src/checks/tests/difference.ts';
-import { counterpart, culprit, objectionIn } from '../../../src/checks/tests/objection.ts';
+import { counterpart, culprits, objectionIn } from '../../../src/checks/tests/objection.ts';
 import { sketch } from '../../../src/probe/sketch.ts';
 
 const ELEMENT = { kind: 'element', value: 'div' };
-const sketchOf = (value) => (value === ELEMENT ? value : sketch(value));
+const ERROR = { kind: 'error', value: 'full' };
+const sketchOf = (value) => ([ELEMENT, ERROR].includes(value) ? value : sketch(value));
 class Cart {
   total = 1;
 }
@@ -39,6 +40,7 @@ describe('a difference', () => {
     [new Date(1), new Date(2), 'near'],
     [new Date(1), new Date(NaN), 'absurd'],
     [ELEMENT, null, 'near'],
+    [ERROR, null, 'near'],
     [new Cart(), new (class Basket {})(), 'near'],
     [{ a: [1] }, { a: [1] }, undefined],
   ])('of %j from %j is %s', (right, wrong, expected) => {
@@ -62,6 +64,7 @@ describe('a difference', () => {
     [new Date(NaN), 'an invalid date'],
     [new Cart(), 'an instance of Cart'],
     [ELEMENT, 'an element'],
+    [ERROR, 'the error "full"'],
     [() => {}, 'a function'],
     [null, 'null'],
   ])('shows %j as %s', (value, text) => {
@@ -89,7 +92,30 @@ describe('the assertion at which a test stopped', () => {
     ['a passed', -1],
   ])('in %s is number %i', (text, index) => {
     const trace = traceOf(text);
-    expect(trace.sightings.indexOf(culprit(trace))).toBe(index);
+    expect(culprits(trace, traceOf('z passed'))).toEqual(index < 0 ? [] : [trace.sightings[index]]);
+  });
+
+  test('are all that are known to have failed, but for those that always do', () => {
+    const trace = traceOf('a failed, b failed, c failed, d open');
+    expect(culprits(trace, traceOf('a passed, b failed')).map(({ assertion }) => assertion)).toEqual(['a', 'c']);
+  });
+
+  test.each([
+    [['crash', 'borrowed'], 'borrowed'],
+    [['borrowed', 'blunt', 'crash'], 'blunt'],
+    [['blunt', 'sharp'], 'sharp'],
+  ])('of %j, the strongest counts', (kinds, strongest) => {
+    const assertions = {
+      sharp: { form: 'exact' },
+      blunt: { form: 'loose' },
+      borrowed: { form: 'exact', within: 'tear-down' },
+    };
+    const trace = (state, value) => ({
+      sightings: kinds.map((assertion) => ({ assertion, state, values: [sketch(value)] })),
+    });
+    expect(
+      objectionIn({ kind: 'crash' }, trace('failed', null), trace('passed', 1), (kind) => assertions[kind]).kind,
+    ).toBe(strongest);
   });
 
   test('is compared with the same run of it, or else the last that passed', () => {
@@ -154,7 +180,6 @@ describe('a failure', () => {
     ['exact', [5], [undefined], CRASH, 'blunt here at 0 nudge 3,2,0'],
     ['exact', [5], [undefined], { ...CRASH, state: 'pending' }, 'crash'],
     ['exact', undefined, [6], CRASH, 'crash'],
-    ['exact', [5], [6], { state: 'raised' }, 'crash'],
     ['query', [], [], { ...CRASH, message: 'Error: expected 200' }, 'sharp here'],
     ['query', [], [], { ...CRASH, message: 'expected 200' }, 'sharp here'],
     ['query', [], [], { ...CRASH, message: 'unexpected end' }, 'crash here'],
@@ -167,6 +192,14 @@ describe('a failure', () => {
     ['no-throw', [undefined], [], { message: 'Too heavy.' }, 'sharp here'],
     ['no-throw', [undefined], [], { message: 'x is not a function' }, 'crash'],
     ['no-throw', [5], [], {}, 'crash'],
+    ['no-throw', [5, undefined, 5], [5], {}, 'sharp here'],
+    ['no-throw', [5, undefined], [5, 5], CRASH, 'sharp here'],
+    ['no-throw', [5], [], { refusal: true }, 'sharp here'],
+    ['no-throw', [5], [], { refusal: true, ...CRASH }, 'crash'],
+    ['no-throw', undefined, [], { refusal: true }, 'crash'],
+    ['query', [], [], { kind: 'timeout', patient: true }, 'sharp here'],
+    ['query', [], [], { kind: 'timeout', patient: true, within: 'set-up' }, 'crash'],
+    ['query', [], undefined, { kind: 'timeout', patient: true }, 'crash'],
     ['no-throw', [], [], {}, 'crash'],
     ['no-throw', undefined, [], {}, 'crash'],
   ])('of a %s assertion that saw %j and now %j, with %j, is: %s', (form, right, wrong, more, expected) => {

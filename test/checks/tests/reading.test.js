@@ -4,7 +4,7 @@ import { Dealer } from '../../../src/checks/tests/dealing.ts';
 import { openDossiers } from '../../../src/checks/tests/dossier.ts';
 import { locate } from '../../../src/checks/tests/locating.ts';
 import { Shelf } from '../../../src/checks/tests/shelf.ts';
-import { implementationName } from '../../../src/checks/tests/tells.ts';
+import { implementationName } from '../../../src/checks/tests/implementation-name.ts';
 import { testReader } from '../../../src/languages/javascript/tests/reader.ts';
 
 const reader = testReader('/guest.js');
@@ -40,7 +40,7 @@ function catalogueOf(lines, text = lines.map(({ line = '' }) => line).join('\n')
     switch: { site: id },
     ...fields,
   }));
-  return new Catalogue(mutants, [{ file: 'a.js', text }]);
+  return new Catalogue(mutants, [{ file: 'a.js', text, language: {} }]);
 }
 
 describe('the shelf', () => {
@@ -114,6 +114,33 @@ describe('a test is found', () => {
     const { code, block } = locate({ file: 't.js', titles, line }, shelf);
     expect(`${code.file}:${block?.line}`).toBe(place);
   });
+});
+
+test('a test that is declared as a method is found by any of its lines, and by that name', () => {
+  const block = (line, endLine, more) => ({ start: line, end: endLine, line, bodyLine: line, endLine, ...more });
+  const blocks = [
+    block(2, 6, { name: 'Adds', title: 'Adds' }),
+    block(4, 5, { title: 'row' }),
+    block(8, 9, { title: 'other' }),
+  ];
+  const shelf = { code: () => ({ blocks }), titled: () => [] };
+  const lines = [1, 2, 3, 4, 6, 7, 9].map((line) => locate({ line, titles: ['Adds(1)'] }, shelf).block?.line);
+  expect(lines).toEqual([undefined, 2, 2, 4, 2, undefined, undefined]);
+});
+
+test('files that share a scope are helpers of each other, and only those with assertions are traced', () => {
+  const files = { 'p/a.js': 'expect(a).toBe(1)', 'p/b.js': '', 'p/bad.js': '(', 'q/c.js': '' };
+  const amend = () => {};
+  const sharing = {
+    read: (...given) => reader.read(...given) && { ...reader.read(...given), amend },
+    sharesScope: (one, other) => one[0] === other[0],
+  };
+  const shelf = new Shelf((file) =>
+    files[file] === undefined ? undefined : { file, text: files[file], reader: sharing },
+  );
+  for (const file of ['p/a.js', 'gone.js']) shelf.addAmong(file, Object.keys(files));
+  expect(shelf.family('p/a.js').map(({ file }) => file)).toEqual(['p/a.js', 'p/b.js']);
+  expect(shelf.traced()).toEqual([{ file: 'p/a.js', text: expect.stringContaining('witness'), amend }]);
 });
 
 describe('a dossier', () => {
@@ -242,8 +269,13 @@ describe('a title', () => {
     'if (total >= LIMIT && items.length > 10 && n === 0) Math.round(roundUp(MAX_KG, _cache, helper, usedHere))';
   function quoted(title, { written = title, state } = {}) {
     const [dossier] = dossiersOf(`test('${written}', () => isUsedHereToo())`, [{ titles: [title], state }]);
-    const privates = (file) => (file === 'a.js' ? ['roundUp', 'MAX_KG', '_cache', 'helper', 'usedHere'] : []);
-    return implementationName({ ...dossier, sites: [0] }, catalogueOf([{}], SOURCE), privates);
+    const privates = (file) =>
+      file === 'a.js' ? ['roundUp', 'MAX_KG', '_cache', 'helper', 'usedHere', 'RoundDown', 'IsLate', 'Clip'] : [];
+    return implementationName(
+      { ...dossier, sites: [0] },
+      catalogueOf([{ statement: { start: 0, end: 20 } }], SOURCE),
+      privates,
+    );
   }
 
   test.each(
@@ -279,6 +311,25 @@ describe('a title', () => {
     'discovers lines',
   ])('that says "%s" does not', (words) => {
     expect(quoted(words)).toEqual([]);
+  });
+
+  test.each([
+    ['Total_GreaterThanOrEqualTo_Limit', 'GreaterThanOrEqualTo'],
+    ['Total_Greater_Than_Or_Equals_To_Limit', 'Greater_Than_Or_Equals_To'],
+    ['TotalGreaterOrEqual', 'GreaterOrEqual'],
+    ['TotalGreaterThanEqual', 'GreaterThanEqual'],
+    ['TotalGteLimit', 'Gte'],
+    ['TotalLessThanOrEqualLimit', undefined],
+    ['a total GreaterOrEqual to it', undefined],
+    ['Price_RoundDown_Works', 'RoundDown'],
+    ['the RoundDown works', undefined],
+    ['Price_IsLate_Clip', undefined],
+    ['uses_MAX_KG', undefined],
+    ['MAX_KG', 'MAX_KG'],
+    ['TakesElseBranch', 'Else Branch'],
+    ['takes ElseBranch', undefined],
+  ])('that is the name %s quotes %s', (name, words) => {
+    expect(quoted(name)[0]?.message.split('"')[1]).toBe(words);
   });
 
   test('nor does one that is skipped or made from a table', () => {

@@ -13,7 +13,7 @@ const calling = (count, body = 'f(1)') =>
  * The cause of the first mutant. `witnesses` say by test file what a worker sees there: the `sighting` of each site,
  * what making the calls again shows (`recalled`), and each test's footprint with the mutant `on`, `off` and `alone`.
  */
-async function inquire(witnesses, { source = SOURCE, clue, files = {}, traits } = {}) {
+async function inquire(witnesses, { source = SOURCE, clue, files = {}, traits, onProgress } = {}) {
   const hints = () => 'hints';
   const clues = (_, mutants) => ({
     outlets: [{ site: 7 }],
@@ -35,7 +35,7 @@ async function inquire(witnesses, { source = SOURCE, clue, files = {}, traits } 
   const language = { ...littleLanguage(traits), clues };
   const result = await run(
     { 'src/m.js': source, 'src/a.js': "module.exports = require('./m.js')", ...tests, ...files },
-    { language, testify, job: { causes: true } },
+    { language, testify, job: { causes: true, onProgress } },
   );
   const { cause } = result.mutants[0];
   const named = cause?.tests
@@ -59,6 +59,7 @@ const same = (fields) => ({
   ...fields,
 });
 const unchecked = (changes, ...tests) => ({ kind: 'unchecked', changes, tests });
+const BOTH_FAIL = ['0', '1'].map((position) => ({ test: position, message: '' }));
 const UNKNOWN = { kind: 'unknown' };
 const outline = (asked) => asked.map(({ unit, inquiry, switch: on }) => `${unit[0]} ${inquiry.kind}${on ? ' on' : ''}`);
 
@@ -73,6 +74,12 @@ test('only survivors get a cause, and a language with no clues knows only what i
     ['Survived', UNKNOWN],
     ['NoCoverage', { kind: 'unreached' }],
   ]);
+});
+
+test('progress counts the survivors whose cause is sought', async () => {
+  const steps = [];
+  await inquire({ a: RECALLABLE }, { source: 'exports.f = () => «1 → 2 → 3»', onProgress: (step) => steps.push(step) });
+  expect(steps.slice(-2)).toEqual([1, 2].map((done) => ({ phase: 'causes', done, total: 2 })));
 });
 
 test('nothing is asked about a mutant that will be set aside', async () => {
@@ -193,12 +200,16 @@ describe('where the tests must be run and watched', () => {
     ],
     [
       'a test fails when it is watched',
-      { on: only('1', { results: [2] }), onRun: { failures: [{ test: '1' }] } },
+      { on: only('1', { results: [2] }), onRun: { failures: [{ test: '1', message: '' }] } },
       same(),
     ],
-    ['a test fails on its own', { on: only('1', { results: [2] }), offRun: { failures: [{ test: '1' }] } }, same()],
-    ['every test does', { onRun: { failures: [{ test: '0' }, { test: '1' }] } }, UNKNOWN],
-    ['the file fails', { offRun: { failures: [{}] } }, UNKNOWN],
+    [
+      'a test fails on its own',
+      { on: only('1', { results: [2] }), offRun: { failures: [{ test: '1', message: '' }] } },
+      same(),
+    ],
+    ['every test does', { onRun: { failures: BOTH_FAIL } }, UNKNOWN],
+    ['the file fails', { offRun: { failures: [{ message: '' }] } }, UNKNOWN],
     ['the worker cannot watch', { offRun: { testimony: undefined } }, UNKNOWN],
     ['the mutant is not reached', { onRun: { hit: false } }, UNKNOWN],
     ['the control does not end', { on: () => ({ results: [2] }), aloneRun: { end: 'stuck' } }, UNKNOWN],
@@ -225,7 +236,7 @@ describe('where the tests must be run and watched', () => {
   test('each file has a control of its own, and a test that it misses is all noise', async () => {
     const moved = { ...METHOD, on: () => ({ results: [2] }) };
     const { cause } = await inquire({
-      a: { ...moved, aloneRun: { failures: [{ test: '0' }, { test: '1' }] } },
+      a: { ...moved, aloneRun: { failures: BOTH_FAIL } },
       b: moved,
     });
     expect(cause).toEqual(unchecked('value', 'bt0', 'bt1'));

@@ -222,3 +222,21 @@ test('a shortcut that fails on import leaves the mutant to the whole file', asyn
   const files = simple('return «1 → 2 → +1»', { ...idle(10, 10), one: ONE }, `if (machine.count('loads') > 1) ${ONE};`);
   expect(await diary(files)).toBe('record warm #0; 0 warm 10 #0 fails; 0 warm #0 fails; 1 warm 10 #0; 1 warm #0');
 });
+
+test.each([
+  ['on import, in a used worker', '«1 → 2»; exports.f = () => 1', '', 'record warm #0; 0 warm #0; 0 cold alone'],
+  ['on import, in a new worker', '«1 → 2»; exports.f = () => 1', 'machine.spoil();', 'record warm #0; 0 warm #1'],
+  ['in a test', 'exports.f = () => («1 → 2», 1)', '', 'record warm #0; 0 warm #0'],
+  [
+    'on import, and is killed',
+    'const n = «1 → 2»; exports.f = () => n',
+    '',
+    'record warm #0; 0 warm #0 fails; plain warm #0',
+  ],
+])(
+  'a mutant that sets up a package %s survives only where no earlier set-up can hide it',
+  async (_, source, deed, expected) => {
+    const files = { ...simple('', { one: deed + ONE }), 'src/a.js': source };
+    expect(await diary(files, { traits: { 2: { setsUpPackage: true } } })).toBe(expected);
+  },
+);

@@ -46,6 +46,10 @@ describe('verdicts', () => {
     expect((await run(simple(`return «1 → ${wrong}»`))).mutants).toMatchObject([verdict]);
   });
 
+  test('a failure names files as the user knows them, not as they are in the copy', async () => {
+    expect((await run(simple("return «1 → machine.place('a.txt')»"))).mutants[0].reason).toBe('a.txt is not 1');
+  });
+
   test('a mutant that breaks an import is killed by no test in particular', async () => {
     const { mutants } = await run({ ...simple(''), 'src/a.js': '«1 → nothing → 2»; exports.f = () => 1;' });
     expect(mutants).toMatchObject([
@@ -474,7 +478,7 @@ describe('the scratch copies', () => {
     ]);
     expect(sessions).toMatchObject([
       { instrumented: true, closed: 1 },
-      { instrumented: false, closed: 1 },
+      { instrumented: false, closed: 1, patched: 'src/a.js' },
     ]);
     expect(read('src/a.js')).toBe(SUM['src/a.js']);
   });

@@ -35,6 +35,7 @@ function machineFor(seen, { lane, warm, memory, outside, instrumented, board }) 
       throw { message: `The run is ${how}.` };
     },
     spoil: () => (seen.spoiled = true),
+    passesToFake: (place) => board.witness.pass(1, false, () => {}, place),
     isFresh: () => (seen.fresh = true),
     leansOutside: () => (seen.readsOutside = true),
     overlaps: () => (board.witness.testStarted('other'), board.witness.testEnded('other')),
@@ -89,10 +90,21 @@ function collect(files, lane, globals, seen) {
   return { tests, hooks };
 }
 
+/** Hands an assertion an absurd number, as the witnesses of typed languages can. Gives the trial that is left. */
+function withAbsurdities(trial, witness) {
+  const nudge = Object.values(trial.nudges ?? {}).find(({ absurd }) => absurd);
+  if (!nudge) return trial;
+  const see = witness.see.bind(witness);
+  const absurdity = { empty: 0, low: -1e9, high: 1e9 }[nudge.absurd];
+  witness.see = (assertion, operand, value) =>
+    see(assertion, operand, assertion === nudge.assertion ? absurdity : value);
+  return { ...trial, nudges: undefined };
+}
+
 async function runTrial(trial, files, setting) {
   const board = new Switchboard();
   board.begin(trial);
-  const journal = new Journal(trial, board);
+  const journal = new Journal(withAbsurdities(trial, board.witness), board);
   const seen = { end: 'finished', effects: [], milliseconds: 0, reads: [], inputs: [] };
   const machine = machineFor(seen, { ...setting, board });
   const times = new Map();
@@ -188,10 +200,16 @@ export function littleRunner(
     };
   }
 
-  async function open({ lane, instrumented }) {
+  async function open({ lane, instrumented, patched }) {
     if (sessions.some((other) => other.root === lane.root && !other.closed)) misuses.push('A lane had two sessions.');
     onOpen?.(lane, instrumented);
-    const state = { instrumented, root: lane.root, closed: 0, beside: sessions.filter(({ closed }) => !closed).length };
+    const state = {
+      instrumented,
+      patched,
+      root: lane.root,
+      closed: 0,
+      beside: sessions.filter(({ closed }) => !closed).length,
+    };
     sessions.push(state);
     return {
       units: units.map((files) => ({ id: files[0], files, group: groupOf(files[0]) })),
