@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import which from 'which';
 import { Memory, type Store } from '../engine/reuse-memory.ts';
 import { digestOf, digestOfPaths, pathsIn } from '../host/digest.ts';
 import { distFile } from '../host/install.ts';
 import { surveyTree } from '../host/tree.ts';
 import type { Place } from './detect/place.ts';
+import { toolchainsIn } from './detect/toolchains.ts';
 import { ifPossible, writeOutput } from './output.ts';
 import { version } from './version.ts';
 
@@ -23,6 +25,12 @@ function digestOfBuild(): string {
   return (build ??= digestOfPaths(folder, fs.existsSync(folder) ? scripts() : []));
 }
 
+/** Differs once another version of the program is installed. */
+function stampOf(program: string): number | undefined {
+  const file = which.sync(program, { nothrow: true });
+  return file ? fs.statSync(file).ctimeMs : undefined;
+}
+
 export interface MemoryOptions {
   /** `false` ignores earlier results. This run's own are kept all the same. */
   cache?: boolean;
@@ -31,13 +39,17 @@ export interface MemoryOptions {
 /**
  * What earlier runs have left in the project. `copy` names another state of the project, which is remembered apart.
  */
-export function openMemory(
-  { folder, root }: Place,
-  options: MemoryOptions,
-  copy?: { name: string; root: string },
-): Memory {
+export function openMemory(place: Place, options: MemoryOptions, copy?: { name: string; root: string }): Memory {
+  const { folder, root } = place;
   const variables = Object.entries(process.env).filter(([name]) => !INCIDENTAL.test(name));
-  const tools = [version, digestOfBuild(), process.version, process.platform, process.arch];
+  const tools = [
+    version,
+    digestOfBuild(),
+    process.version,
+    process.platform,
+    process.arch,
+    ...toolchainsIn(place).map(({ toolchain }) => stampOf(toolchain.program)),
+  ];
   const context = digestOf(JSON.stringify([tools, variables.sort()]));
   // A hook and a shell differ in their variables. With sixteen slots they seldom evict each other, and none is swept.
   const fileOf = (name: string) => `${CACHE_FOLDER}/${copy ? `${copy.name}-` : ''}${name}-${context[0]}`;

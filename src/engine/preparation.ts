@@ -6,7 +6,7 @@ import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
 import type { Session } from '../model/runner.ts';
 import { survey } from './baseline.ts';
-import { builds, compile } from './compilation.ts';
+import { builds, writeSwitches } from './compilation.ts';
 import type { Job, Target } from './job.ts';
 import type { Lab } from './lab.ts';
 import { PatchBench } from './patches.ts';
@@ -91,21 +91,14 @@ export async function prepare(
       notices,
     };
 
-  const switched = files.map(({ target: { file }, instrumented, amend }) => ({ file, text: instrumented, amend }));
-  for (const { file, text } of switched) lab.write(template, file, text);
-  const switchable = sessions.some(({ patchesOnly }) => !patchesOnly) && (await lab.build(template)) === undefined;
+  const switchable = await writeSwitches(lab, template, sessions, mutations, job.tracedTests?.() ?? []);
   if (!switchable && sessions.some(({ patchesOnly }) => !patchesOnly)) {
     notices.push({
       message: 'The build rejects instrumented code, so each mutant is built as a real patch, which is slow.',
     });
   }
   for (const suite of suites) if (!switchable || sessions[suite.runner]!.patchesOnly) suite.depth = 'none';
-  const traced = job.tracedTests?.() ?? [];
-  for (const { file, text } of traced) lab.write(template, file, text);
-  for (const session of switchable ? sessions : []) {
-    await compile(lab, template, session, [...switched, ...traced]);
-    await session.prepare?.();
-  }
+  if (switchable) for (const session of sessions) await session.prepare?.();
   lab.started();
 
   const fileOf = (site: number) => files.findLast(({ firstNumber }) => firstNumber <= site)!.target.file;

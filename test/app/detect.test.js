@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import which from 'which';
 import { planTests } from '../../src/app/detect/project.ts';
 import { locate } from '../../src/app/detect/workspace.ts';
 import { littleProject } from './little-project.js';
@@ -182,5 +183,42 @@ describe('the project', () => {
     onTestFinished(vi.unstubAllEnvs);
     expect(locate(path.join(home, 'web')).root).toBe(path.join(home, 'web'));
     expect(() => locate(home)).toThrow('too large a place');
+  });
+});
+
+describe.skipIf(!which.sync('go', { nothrow: true }))('a project with Go in it (needs Go)', () => {
+  const MODULE = 'module example.com/shop\n';
+  const started = ({ suites }) =>
+    suites.map(({ runner, invocation: { folder, args, env } }) => [runner, folder, args, env]);
+
+  test('each module is tested, but not one that is an example or test data', async () => {
+    const files = {
+      'go.mod': MODULE,
+      'tools/go.mod': MODULE,
+      'examples/a/go.mod': MODULE,
+      'x/testdata/go.mod': MODULE,
+    };
+    expect(started(await planOf(files))).toEqual([
+      ['go-test', '', ['./...'], {}],
+      ['go-test', 'tools', ['./...'], {}],
+    ]);
+  });
+
+  test('a module that the workspace above it does not name is tested without it', async () => {
+    const files = { 'go.work': 'go 1.21\nuse ./a // ./b\n', 'a/go.mod': MODULE, 'b/go.mod': MODULE };
+    expect(started(await planOf(files)).map((suite) => suite[3])).toEqual([{}, { GOWORK: 'off' }]);
+  });
+
+  test('a front end beside a module runs too, and is named if it is not installed', async () => {
+    const files = { 'api/go.mod': MODULE, 'web/package.json': { name: 'web', scripts: { test: 'vitest run' } } };
+    expect((await planOf(files)).notices.map(({ message }) => message)).toEqual([
+      expect.stringContaining('web has no node_modules'),
+    ]);
+    const installed = await planOf({ ...files, 'web/node_modules/vitest/package.json': {} });
+    expect(installed.suites.map(({ runner }) => runner)).toEqual(['vitest', 'go-test']);
+  });
+
+  test('a plain command gets a build, so that a failure to build is no kill', async () => {
+    expect((await planOf({ 'go.mod': MODULE }, '', { command: 'make test' })).build).toBe('go build ./...');
   });
 });

@@ -58,6 +58,7 @@ function projectOf(folders: string[]): string | undefined {
 export const dotnetToolchain: Toolchain = {
   program: 'dotnet',
   runner: 'dotnet-test',
+  build: 'dotnet build',
   installation: 'Install the .NET SDK 8 or later.',
   manifest: /\.(csproj|slnx?)$/i,
   top: /^(Directory\.(Build|Packages)\.(props|targets)|global\.json|nuget\.config)$/i,

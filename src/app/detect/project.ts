@@ -11,7 +11,7 @@ import { scriptsOf } from './manifest.ts';
 import { shellLine } from './shell.ts';
 import { commandByConfig, commandByUse, hasTestFiles } from './signs.ts';
 import { stepsOf, stepsOfScript, type Step } from './steps.ts';
-import { isInstalled, manifestsIn, toolchainsIn } from './toolchains.ts';
+import { isInstalled, manifestsIn, toolchainAt, toolchainsIn } from './toolchains.ts';
 import { type Place } from './place.ts';
 import { isPackage, locate, membersOf } from './workspace.ts';
 
@@ -48,7 +48,13 @@ export async function planTests(place: Place, settings: TestSettings): Promise<T
   const chosenBuild = settings.build || undefined;
   if (settings.command) {
     const folder = relativePath(place.root, place.folder);
-    return { suites: [{ runner: 'command', line: settings.command, folder }], build: chosenBuild, notices: [] };
+    const usual =
+      settings.build === undefined && !isPackage(place.folder) ? toolchainAt(place.folder)?.build : undefined;
+    return {
+      suites: [{ runner: 'command', line: settings.command, folder }],
+      build: chosenBuild ?? usual,
+      notices: [],
+    };
   }
   const notices: Notice[] = [];
   const scripts = settings.runner ? [scriptFrom(settings.runner, place.folder)] : await allScripts(place, notices);
@@ -57,7 +63,7 @@ export async function planTests(place: Place, settings: TestSettings): Promise<T
     throw new Problem(
       'usage',
       `Found no test runner in ${place.folder}.`,
-      'Add a "test" script to package.json, or name the command that runs the tests: --command "node test.js".',
+      'Start where there is a go.mod, a .NET test project or a package.json with a "test" script, or name the command that runs the tests: --command "node test.js".',
     );
   }
   const builds = settings.build === undefined ? scripts.flatMap((script) => buildLines(script, place)) : [];

@@ -7,6 +7,8 @@ export interface Toolchain {
   /** `PROGRAM test` runs its tests. */
   program: string;
   runner: RunnerName;
+  /** Builds all in a folder. It keeps a failure to build from passing for a kill when a plain command runs the tests. */
+  build: string;
   /** What to tell a user who lacks the program. */
   installation: string;
   /** The names of the files that declare a module, project or solution. */

@@ -11,8 +11,9 @@ export interface Answer {
 /** Runs the `go` program in the lane's copy of the module. */
 export async function runGo(lane: Lane, { folder, env }: Invocation, args: string[]): Promise<Answer> {
   const cwd = path.join(lane.root, folder);
-  // In a new home folder, `go` would start a second process each time to look after its telemetry.
-  const started = startProcess(lane, 'go', args, { cwd, env: { ...lane.env, ...env, GO_TELEMETRY_CHILD: '2' } });
+  // Building runs none of the project's code, and needs the user's own settings, credentials and version manager.
+  const own = { ...process.env, PWD: cwd, GOTMPDIR: path.join(lane.folder, 'tmp'), ...env };
+  const started = startProcess(lane, 'go', args, { cwd, env: own });
   const printed = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) started.child[name]!.on('data', (text) => (printed[name] += text));
   const ok = (await started.ended) === 0;
