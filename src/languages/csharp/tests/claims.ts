@@ -65,7 +65,8 @@ function attemptIn(node: Node, origins: Origins): Node | undefined {
 /** Only the compiler knows whether the code that must not throw has an answer. It is asked without running the code. */
 function notThrowing(code: Node | undefined, origins: Origins): Pick<Claim, 'form' | 'standIn' | 'refusal'> {
   const call = code?.type === 'await_expression' ? parts(code)[0] : code;
-  const copy = call && copyOf(call, origins);
+  // All that a constructor says of its arguments is whether it takes them.
+  const copy = call && call.type !== 'object_creation_expression' && copyOf(call, origins);
   return copy ? { form: 'no-throw', standIn: `${WITNESS}.AnswerOf(()=>${copy})` } : { form: 'no-throw', refusal: true };
 }
 
