@@ -37,10 +37,6 @@ export function descendants(node: Node, stopsAt?: (node: Node) => boolean): Node
   return found;
 }
 
-export function contains(outer: Span, inner: Span): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
-}
-
 export function commentsOf({ text, comments, nodes, root }: Tree): Commented {
   const from = (offset: number) => nodes.find((node) => node !== root && node.start >= offset);
   return {
@@ -55,4 +51,14 @@ export function commentsOf({ text, comments, nodes, root }: Tree): Commented {
       return (largest?.type === 'statement_list' ? largest.children[0] : largest)?.end;
     },
   };
+}
+
+/** Without its parentheses. */
+export function bare(node: Node): Node {
+  return node.type === 'parenthesized_expression' ? bare(parts(node)[0] ?? node.children[0]!) : node;
+}
+
+/** With all the parentheses around it. */
+export function dressed(node: Node): Node {
+  return node.parent?.type === 'parenthesized_expression' ? dressed(node.parent) : node;
 }

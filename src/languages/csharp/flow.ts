@@ -1,6 +1,7 @@
-import { closest, contains, descendants, field, parts, textOf } from '../common/nodes.ts';
+import { contains } from '../../model/mutant.ts';
+import { bare, closest, descendants, field, parts, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
-import { bare, childOfType, functionOf, initializerOf, isFunction, isJump, isLambda, isLoop } from './syntax.ts';
+import { childOfType, functionOf, initializerOf, isFunction, isJump, isLambda, isLoop } from './syntax.ts';
 import { isMember, isStatement, ownCode, ownerOfBody, resultType } from './syntax.ts';
 
 export function isEndless(tree: Tree, loop: Node): boolean {

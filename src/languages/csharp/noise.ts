@@ -1,9 +1,9 @@
 import type { Mutant } from '../../model/mutant.ts';
-import { closest, field, parts, textOf } from '../common/nodes.ts';
+import { closest, dressed, field, parts, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import type { Change } from './mutators/change.ts';
 import { hasAttribute } from './mutators/propose.ts';
-import { calleeOf, dressed, isLoop, isStatement, operatorOf, ownerOfBody, statementOf } from './syntax.ts';
+import { calleeOf, isLoop, isStatement, operatorOf, ownerOfBody, statementOf } from './syntax.ts';
 
 type Noise = Pick<Mutant, 'setAside' | 'arid'>;
 

@@ -1,5 +1,4 @@
-import type { Span } from '../../model/mutant.ts';
-import { contains } from '../common/nodes.ts';
+import { contains, type Span } from '../../model/mutant.ts';
 import { loadParser, type Tree } from '../common/syntax-tree.ts';
 import { regroup } from './regroup.ts';
 

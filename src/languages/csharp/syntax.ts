@@ -40,16 +40,6 @@ export function operatorOf(node: Node): string {
   return (field(node, 'operator') ?? node.children.find(({ named }) => !named))?.type ?? '';
 }
 
-/** Without its parentheses. */
-export function bare(node: Node): Node {
-  return node.type === 'parenthesized_expression' ? bare(parts(node)[0] ?? node.children[0]!) : node;
-}
-
-/** With its parentheses. */
-export function dressed(node: Node): Node {
-  return node.parent?.type === 'parenthesized_expression' ? dressed(node.parent) : node;
-}
-
 export function hasModifier(tree: Tree, node: Node | undefined, word: string): boolean {
   return node?.children.some((child) => child.type === 'modifier' && textOf(tree, child) === word) ?? false;
 }

@@ -1,7 +1,6 @@
-import { closest, descendants, field, parts, textOf } from '../common/nodes.ts';
+import { bare, closest, descendants, field, parts, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import {
-  bare,
   calleeOf,
   initializerOf,
   isFunction,

@@ -1,8 +1,9 @@
-import { closest, contains, descendants, field, textOf } from '../common/nodes.ts';
+import { contains } from '../../model/mutant.ts';
+import { bare, closest, descendants, field, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import { leaves } from './flow.ts';
 import type { Change } from './mutators/change.ts';
-import { bare, functionOf, hasModifier, initializerOf, isMember, isStatement, isType } from './syntax.ts';
+import { functionOf, hasModifier, initializerOf, isMember, isStatement, isType } from './syntax.ts';
 import { operatorOf, ownCode, statementOf } from './syntax.ts';
 import { declarationOf, kindOf, typeOfDeclaration } from './types.ts';
 

@@ -1,7 +1,7 @@
-import { field, parts, textOf } from '../common/nodes.ts';
+import { bare, field, parts, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import type { Names } from './names.ts';
-import { bare, calleeOf, isComparison, isLogical, isString, operatorOf } from './syntax.ts';
+import { calleeOf, isComparison, isLogical, isString, operatorOf } from './syntax.ts';
 
 export type Kind = 'string' | 'number' | 'bool' | 'error';
 

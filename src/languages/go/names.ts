@@ -1,5 +1,5 @@
-import type { Span } from '../../model/mutant.ts';
-import { contains, field, fields, parts, textOf } from '../common/nodes.ts';
+import { contains, type Span } from '../../model/mutant.ts';
+import { field, fields, parts, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import { isFunction } from './syntax.ts';
 

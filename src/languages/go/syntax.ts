@@ -10,15 +10,6 @@ export const isComparison = (node: Node) =>
   node.type === 'binary_expression' && /^([<>]=?|[=!]=)$/.test(operatorOf(node));
 export const isLogical = (node: Node | undefined) => /^(&&|\|\|)$/.test(operatorOf(node));
 
-export function bare(node: Node): Node {
-  return node.type === 'parenthesized_expression' ? bare(parts(node)[0]!) : node;
-}
-
-/** The node with all the parentheses around it. */
-export function dressed(node: Node): Node {
-  return node.parent?.type === 'parenthesized_expression' ? dressed(node.parent) : node;
-}
-
 export function calleeOf(tree: Tree, node: Node | undefined): string {
   return node?.type === 'call_expression' ? textOf(tree, field(node, 'function')) : '';
 }

@@ -95,8 +95,11 @@ export async function msbuild(
   const list = path.join(lane.folder, 'dotnet-candidates');
   fs.writeFileSync(list, [...projects].map(escaped).join('\n'));
   // What an earlier restore left there leads to the user's own tree.
-  for (const project of closureOf([...projects]))
-    if (isInside(lane.root, project)) remove(path.join(project, '../obj'));
+  for (const project of closureOf([...projects])) {
+    // Through a link that leaves the copy, it would be the user's own.
+    const folder = fs.realpathSync.native(path.dirname(project));
+    if (isInside(lane.root, folder)) remove(path.join(folder, 'obj'));
+  }
   inheritSettings(lane);
 
   const solution = candidates.find((found) => found.solution)?.solution;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { relativePath } from '../../host/paths.ts';
+import { relativePath, withoutFolder } from '../../host/paths.ts';
 import type { Complaint } from '../../model/complaint.ts';
 import type { Lane } from '../../model/runner.ts';
 import { dotnet, type Printed, type Sdk } from './sdk.ts';
@@ -31,7 +31,7 @@ export function complaintsIn({ text }: Printed, lane: Lane): Complaint[] {
 
 /** Why a build failed, with paths as the user knows them. */
 export function summaryOf({ text }: Printed, lane: Lane): string {
-  const lines = text.replaceAll(lane.root + path.sep, '').split(/\r?\n/);
+  const lines = withoutFolder(text, lane.root).split(/\r?\n/);
   const errors = lines.filter((line) => /\berror\b/.test(line)).map((line) => line.replace(/ \[[^[\]]*\]$/, '').trim());
   return [...new Set(errors.length > 0 ? errors : lines)].slice(0, MOST_LINES).join('\n');
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { writeAtomically } from '../../host/atomic.ts';
 import { digestOf, digestOfPath } from '../../host/digest.ts';
 import { runtimeFile } from '../../host/install.ts';
 import { Problem } from '../../model/problem.ts';
@@ -80,9 +81,7 @@ function compiled(
       throw new Problem('unjudged', cause, remedy);
     }
     // Another run may be reading the cache, and must not find half a file.
-    fs.mkdirSync(path.dirname(kept), { recursive: true });
-    fs.copyFileSync(made, `${kept}.${process.pid}`);
-    fs.renameSync(`${kept}.${process.pid}`, kept);
+    writeAtomically(kept, fs.readFileSync(made));
     return kept;
   }
   const key = `${lane.cache} ${kept}`;

@@ -1,4 +1,5 @@
-import { closest, contains, field, textOf } from '../nodes.ts';
+import { contains } from '../../../model/mutant.ts';
+import { closest, field, textOf } from '../nodes.ts';
 import type { Node } from '../syntax-tree.ts';
 import type { Amount, Binding, Homes, Located, Module, NameRules } from './rules.ts';
 

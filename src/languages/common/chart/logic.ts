@@ -1,5 +1,5 @@
-import type { Span } from '../../../model/mutant.ts';
-import { closest, contains, field, textOf } from '../nodes.ts';
+import { contains, type Span } from '../../../model/mutant.ts';
+import { closest, field, textOf } from '../nodes.ts';
 import type { Node } from '../syntax-tree.ts';
 import { comparisonOf, SHIFTED, shortfallOf, type Numbers, type Ordering } from './comparisons.ts';
 import { bare, type Evaluator } from './constants.ts';

@@ -1,6 +1,6 @@
-import type { Span } from '../../../model/mutant.ts';
+import { contains, type Span } from '../../../model/mutant.ts';
 import type { Operand } from '../../../model/test-code.ts';
-import { closest, contains, descendants, textOf } from '../nodes.ts';
+import { closest, descendants, textOf } from '../nodes.ts';
 import type { Node, Tree } from '../syntax-tree.ts';
 import type { Dialect, Write } from './dialect.ts';
 

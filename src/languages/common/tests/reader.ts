@@ -1,6 +1,6 @@
-import type { Source } from '../../../model/mutant.ts';
+import { contains, type Source } from '../../../model/mutant.ts';
 import type { Assertion, Block, Operand, TestCode, TestReader } from '../../../model/test-code.ts';
-import { contains, descendants } from '../nodes.ts';
+import { descendants } from '../nodes.ts';
 import { treeToMutate } from '../proposals.ts';
 import type { Node, Tree } from '../syntax-tree.ts';
 import { lineStarts } from '../text.ts';

@@ -1,9 +1,9 @@
 import type { Charter, ProjectFiles } from '../../../model/chart.ts';
-import type { Patch } from '../../../model/mutant.ts';
+import { contains, type Patch } from '../../../model/mutant.ts';
 import { charterOf } from '../../common/chart/charter.ts';
 import type { Fork, Refusal } from '../../common/chart/decisions.ts';
 import type { ChartRules } from '../../common/chart/rules.ts';
-import { closest, contains, field, parts, textOf } from '../../common/nodes.ts';
+import { closest, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { designations } from '../flow.ts';
 import { opaque } from '../mutators/conditions.ts';

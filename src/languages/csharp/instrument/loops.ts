@@ -1,7 +1,7 @@
 import { wrap, type Edit } from '../../common/edits.ts';
-import { field, textOf } from '../../common/nodes.ts';
+import { bare, field, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
-import { bare, operatorOf } from '../syntax.ts';
+import { operatorOf } from '../syntax.ts';
 import { kindOf } from '../types.ts';
 import { Layer, SWITCH } from './switch.ts';
 

@@ -1,9 +1,9 @@
-import type { Span } from '../../../model/mutant.ts';
-import { closest, contains, descendants, field, textOf } from '../../common/nodes.ts';
+import { contains, type Span } from '../../../model/mutant.ts';
+import { bare, closest, descendants, field, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { assignsFirst, bearsOnFlow, designations } from '../flow.ts';
 import type { Change } from '../mutators/change.ts';
-import { bare, functionOf, initializerOf, isInConstant, isLambda, isMember } from '../syntax.ts';
+import { functionOf, initializerOf, isInConstant, isLambda, isMember } from '../syntax.ts';
 import { isStatement, operatorOf, ownerOfBody } from '../syntax.ts';
 import { mayBeConstantNumber, typeOfDeclaration } from '../types.ts';
 

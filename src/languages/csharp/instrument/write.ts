@@ -1,6 +1,6 @@
-import type { Mutant, Span } from '../../../model/mutant.ts';
+import { contains, type Mutant, type Span } from '../../../model/mutant.ts';
 import { applyEdits, overwrite, wrap, type Edit } from '../../common/edits.ts';
-import { contains, field, parts, textOf } from '../../common/nodes.ts';
+import { field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { lineAround, lineStarts } from '../../common/text.ts';
 import { endingOf } from '../flow.ts';

@@ -1,9 +1,9 @@
-import { field, parts, textOf } from '../../common/nodes.ts';
+import { bare, dressed, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
 import { declaresPatternVariable, designations } from '../flow.ts';
 import { Precedence } from '../precedence.ts';
-import { bare, dressed, operatorOf } from '../syntax.ts';
+import { operatorOf } from '../syntax.ts';
 import { mayBeConstantNumber } from '../types.ts';
 import { operand, replaced, type Change, type Family, type Mutator } from './change.ts';
 

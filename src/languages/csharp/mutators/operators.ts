@@ -1,9 +1,10 @@
-import { field, textOf } from '../../common/nodes.ts';
+import { bare, dressed, field, textOf } from '../../common/nodes.ts';
+import { OPERATIONS } from '../../common/operations.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
 import { declaresPatternVariable } from '../flow.ts';
 import { parenthesized, Precedence, precedenceOf, precedenceOfOperator } from '../precedence.ts';
-import { bare, dressed, isNumberLiteral, isStringLiteral, operatorOf } from '../syntax.ts';
+import { isNumberLiteral, isStringLiteral, operatorOf } from '../syntax.ts';
 import { declarationOf, kindOf, typeOfDeclaration } from '../types.ts';
 import { becomes, operand, reducedTo, replaced, swapTable, withPart } from './change.ts';
 import type { Change, Family, Impact, Mutator } from './change.ts';
@@ -20,14 +21,6 @@ const SWAPS: [Family, Map<string, string[]>][] = [
 const ASSIGNMENTS = swapTable(
   '+= -=, -= +=, *= /=, /= *=, %= *=, &= |= ^=, |= &= ^=, ^= |= &=, <<= >>=, >>= <<=, >>>= <<= >>=, ??= =',
 );
-
-const OPERATIONS: Partial<Record<string, string>> = {
-  '+': 'addition',
-  '-': 'subtraction',
-  '*': 'multiplication',
-  '/': 'division',
-  '%': 'remainder',
-};
 
 const sidesOf = (node: Node) => node.children as [Node, Node, Node];
 const isNull = (node: Node) => bare(node).type === 'null_literal';

@@ -1,4 +1,5 @@
-import { closest, contains, descendants, field, textOf } from '../../common/nodes.ts';
+import { contains } from '../../../model/mutant.ts';
+import { closest, descendants, field, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { isInConstant, isMember, isStringLiteral, ownerOfBody } from '../syntax.ts';
 import { callChanges } from './calls.ts';

@@ -1,8 +1,8 @@
-import { field, textOf } from '../../common/nodes.ts';
+import { bare, field, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
 import { Precedence, precedenceOfOperator } from '../precedence.ts';
-import { bare, functionOf, isLambda, operatorOf, resultType } from '../syntax.ts';
+import { functionOf, isLambda, operatorOf, resultType } from '../syntax.ts';
 import { kindOf, kindOfType, type Kind } from '../types.ts';
 import { operand, replaced, type Family, type Mutator } from './change.ts';
 

@@ -1,10 +1,10 @@
 import type { Charter, ProjectFiles } from '../../../model/chart.ts';
-import type { Patch, Span } from '../../../model/mutant.ts';
+import { contains, type Patch, type Span } from '../../../model/mutant.ts';
 import { charterOf } from '../../common/chart/charter.ts';
 import type { Fork, Refusal } from '../../common/chart/decisions.ts';
 import { withPart } from '../../common/chart/logic.ts';
 import type { ChartRules, OtherForms } from '../../common/chart/rules.ts';
-import { closest, contains, field, parts, textOf } from '../../common/nodes.ts';
+import { closest, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { forced } from '../mutators/conditions.ts';
 import { resolveNames } from '../names.ts';

@@ -1,6 +1,5 @@
-import type { Mutant } from '../../../model/mutant.ts';
+import { contains, type Mutant } from '../../../model/mutant.ts';
 import { applyEdits, overwrite, wrap, type Edit } from '../../common/edits.ts';
-import { contains } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { NEVER_RUN } from '../mutators/statements.ts';
 import type { Host } from './hosts.ts';

@@ -1,9 +1,9 @@
 import { RUNTIME_IMPORT } from '../../../host/go-runtime.ts';
 import type { Complaint } from '../../../model/complaint.ts';
 import type { Mutated } from '../../../model/language.ts';
-import type { Mutant } from '../../../model/mutant.ts';
+import { contains, type Mutant } from '../../../model/mutant.ts';
 import { applyEdits, wrap, type Edit } from '../../common/edits.ts';
-import { closest, contains, descendants, parts, textOf } from '../../common/nodes.ts';
+import { closest, descendants, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { lineStarts } from '../../common/text.ts';
 import { kindOfType } from '../kinds.ts';

@@ -1,9 +1,9 @@
-import type { Span } from '../../../model/mutant.ts';
+import { contains, type Span } from '../../../model/mutant.ts';
 import { overwrite, wrap, type Edit } from '../../common/edits.ts';
-import { closest, contains, descendants, field, parts, textOf } from '../../common/nodes.ts';
+import { bare, closest, descendants, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import type { Names } from '../names.ts';
-import { bare, calleeOf, loopCondition, operatorOf } from '../syntax.ts';
+import { calleeOf, loopCondition, operatorOf } from '../syntax.ts';
 
 export const Layer = { turn: 0, loop: 1, assignment: 2, choice: 3, list: 4 } as const;
 

@@ -1,6 +1,6 @@
-import { field } from '../../common/nodes.ts';
+import { dressed, field } from '../../common/nodes.ts';
 import type { Node } from '../../common/syntax-tree.ts';
-import { dressed, isComparison, isCondition, isLogical, operatorOf } from '../syntax.ts';
+import { isComparison, isCondition, isLogical, operatorOf } from '../syntax.ts';
 import type { Change, Family, File } from './proposal.ts';
 
 function isErrorCheck(node: Node, { text, kindOf }: File): boolean {

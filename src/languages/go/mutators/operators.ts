@@ -1,4 +1,5 @@
 import { closest, field, parts } from '../../common/nodes.ts';
+import { OPERATIONS } from '../../common/operations.ts';
 import type { Node } from '../../common/syntax-tree.ts';
 import { operatorOf } from '../syntax.ts';
 import type { Change, Family, File, Mutator } from './proposal.ts';
@@ -12,13 +13,6 @@ const SWAPS: [Family, Record<string, string[]>][] = [
   ['LogicalOperator', { '&&': ['||'], '||': ['&&'] }],
   ['BitwiseOperator', { '&': ['|'], '|': ['&'], '^': ['&'], '&^': ['&'], '<<': ['>>'], '>>': ['<<'] }],
 ];
-const OPERATIONS: Record<string, string> = {
-  '+': 'addition',
-  '-': 'subtraction',
-  '*': 'multiplication',
-  '/': 'division',
-  '%': 'remainder',
-};
 const PRECEDENCE = ['||', '&&', '== != < <= > >=', '+ - | ^', '* / % << >> & &^'].map((level) => level.split(' '));
 
 const precedence = (operator: string) => PRECEDENCE.findIndex((level) => level.includes(operator));

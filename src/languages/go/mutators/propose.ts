@@ -1,4 +1,5 @@
-import { contains, descendants, field, parts, textOf } from '../../common/nodes.ts';
+import { contains } from '../../../model/mutant.ts';
+import { descendants, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
 import { evidentKind } from '../kinds.ts';

@@ -1,7 +1,7 @@
-import { closest, field, parts } from '../../common/nodes.ts';
+import { bare, closest, field, parts } from '../../common/nodes.ts';
 import type { Node } from '../../common/syntax-tree.ts';
 import { isBoolean, kindOfType, type Kind } from '../kinds.ts';
-import { bare, calleeOf, isFunction, resultTypes } from '../syntax.ts';
+import { calleeOf, isFunction, resultTypes } from '../syntax.ts';
 import type { Change, Family, File, Mutator } from './proposal.ts';
 
 /** Functions that give back what they were given, tidied. */

@@ -1,5 +1,6 @@
+import { contains } from '../../../model/mutant.ts';
 import { wrap } from '../../common/edits.ts';
-import { closest, contains, descendants, field, parts } from '../../common/nodes.ts';
+import { closest, descendants, field, parts } from '../../common/nodes.ts';
 import type { Node } from '../../common/syntax-tree.ts';
 import { Layer, type Call, type Claim } from '../../common/tests/dialect.ts';
 import { operatorOf, sidesOf } from '../../common/tests/operands.ts';

@@ -5,6 +5,7 @@ import type { ReadFile } from '../../../model/chart.ts';
 import { refusal } from '../../common/limits.ts';
 import { parseScripts, Unreadable } from '../parse.ts';
 import { walk, type Path, type Tree } from '../paths.ts';
+import { filesMeantBy } from '../specifiers.ts';
 import { bare, boundNames, dottedName, isFunction, keyName } from '../syntax.ts';
 
 /** What a name stands for in another module. `name` is `*` for the whole of it. */
@@ -36,17 +37,12 @@ export interface Module extends Source {
   assigned: Map<string, Path[]>;
 }
 
-const ENDINGS = ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs'];
-
 /** The file that an import names. `@/` and `~/` are taken to mean `src/`, as they nearly always do. */
 export function resolveImport(specifier: string, importer: string, read: ReadFile): string | undefined {
   const aliased = /^[@~]\//.test(specifier);
   if (!aliased && !specifier.startsWith('.')) return undefined;
   const base = aliased ? `src/${specifier.slice(2)}` : path.posix.join(importer, '..', specifier);
-  const stems = [base.replace(/\.[cm]?jsx?$/, ''), path.posix.join(base, 'index')];
-  return [base, ...stems.flatMap((stem) => ENDINGS.map((ending) => `${stem}.${ending}`))].find(
-    (file) => read(file) !== undefined,
-  );
+  return filesMeantBy(base).find((file) => read(file) !== undefined);
 }
 
 /** The module that `require("x")` or `import("x")` names. */

@@ -1,5 +1,6 @@
 import type { Node } from 'oxc-parser';
 import { overwrite, wrap } from '../../common/edits.ts';
+import { OPERATIONS } from '../../common/operations.ts';
 import { Layer } from '../instrument/layers.ts';
 import type { Path, Tree } from '../paths.ts';
 import { operand, Precedence, precedenceOf, precedenceOfOperator, type Piece } from '../splice.ts';
@@ -19,15 +20,6 @@ const SWAPS: [Family, Record<string, string[]>][] = [
 const swaps = new Map(
   SWAPS.flatMap(([family, table]) => Object.entries(table).map(([from, to]) => [from, { family, to }] as const)),
 );
-
-const OPERATIONS: Record<string, string> = {
-  '+': 'addition',
-  '-': 'subtraction',
-  '*': 'multiplication',
-  '/': 'division',
-  '%': 'remainder',
-  '**': 'power',
-};
 
 /** For each logical operator, when its right side is evaluated. */
 const GOES_ON: Record<string, string> = { '&&': HELD, '||': `!${HELD}`, '??': `${HELD}==null` };

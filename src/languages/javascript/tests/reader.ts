@@ -7,12 +7,12 @@ import { header } from '../instrument/header.ts';
 import { refusal } from '../../common/limits.ts';
 import { parseScripts, Unreadable } from '../parse.ts';
 import { walk, type Tree } from '../paths.ts';
+import { filesMeantBy } from '../specifiers.ts';
 import { boundNames, dottedName, firstFrom, isDirective, isFunction, keyName, mentions } from '../syntax.ts';
 import { traceAssertions } from './assertions.ts';
 import { fakesIn } from './fakes.ts';
 import { Origins } from './origins.ts';
 
-const ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mts', 'mjs', 'cts', 'cjs'];
 /** Matchers for types, a check that a switch is exhaustive, and a variable that is declared only for its type. */
 const TYPE_ASSERTION =
   /\b(?:expectTypeOf|assertType|expectType|assertNever)\b|\b(?:assert|expect)\w*<|@ts-expect-error|\b(?:const|let) _\w*!?:/;
@@ -62,9 +62,7 @@ function blocksOf(file: string, { paths, text }: Tree, origins: Origins, lineOf:
 }
 
 function pathsMeant(specifier: string, importer: string): string[] {
-  const named = path.posix.join(importer, '..', specifier);
-  const stem = named.replace(/\.[cm]?jsx?$/, '');
-  return [named, ...[stem, `${named}/index`].flatMap((start) => ENDINGS.map((ending) => `${start}.${ending}`))];
+  return filesMeantBy(path.posix.join(importer, '..', specifier));
 }
 
 function read(source: Source, firstNumber: number, guestPath: string): TestCode | undefined {

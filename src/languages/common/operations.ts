@@ -1,0 +1,9 @@
+/** What the arithmetic operators are called in a mutant's description. */
+export const OPERATIONS: Partial<Record<string, string>> = {
+  '+': 'addition',
+  '-': 'subtraction',
+  '*': 'multiplication',
+  '/': 'division',
+  '%': 'remainder',
+  '**': 'power',
+};
