@@ -64,3 +64,15 @@ export type Progress =
   | { phase: 'step'; name: string }
   | { phase: 'baseline' | 'tests' | 'controls' | 'causes'; done: number; total: number }
   | { phase: 'mutants'; done: number; total: number; survived: number };
+
+/** A test as an answer names it. */
+export interface TestName {
+  file: string;
+  line?: number | undefined;
+  /** The titles of its suites, then its own, joined by ` > `. */
+  name: string;
+}
+
+export function testName({ file, line, titles }: Test): TestName {
+  return { file, line, name: titles.join(' > ') };
+}

@@ -1,5 +1,5 @@
 import type { Cause } from '../model/cause.ts';
-import type { TestName } from './summary.ts';
+import type { TestName } from '../model/result.ts';
 import { count, firstFew, harmless, indent, testLine } from './text.ts';
 
 /** A cause as every report gives it: the data, and the same in words. */

@@ -1,7 +1,7 @@
-import type { Status } from '../model/result.ts';
+import type { Status, TestName } from '../model/result.ts';
 import { causeLines } from './cause.ts';
 import type { Diff } from './diff.ts';
-import type { MutantName, TestName } from './summary.ts';
+import type { MutantName } from './summary.ts';
 import {
   count,
   diffLines,

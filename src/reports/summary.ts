@@ -2,17 +2,10 @@ import { findingsOf, type Finding } from '../checks/survivors/findings.ts';
 import type { Decision } from '../checks/survivors/outcome.ts';
 import { groupBy, isSurvivor, tally, type Tally } from '../checks/survivors/score.ts';
 import type { Skipped } from '../model/language.ts';
-import type { Judged, Notice, RunResult, Test } from '../model/result.ts';
+import { type Judged, type Notice, type RunResult, type Test, testName, type TestName } from '../model/result.ts';
 import { explainCause, type ExplainedCause } from './cause.ts';
 import { diffOf, type Diff } from './diff.ts';
 import { Lines } from './lines.ts';
-
-export interface TestName {
-  file: string;
-  line?: number;
-  /** The titles of its suites, then its own, joined by ` > `. */
-  name: string;
-}
 
 export interface MutantName {
   id: string;
@@ -112,8 +105,4 @@ export function redTestsOf(tests: Test[]): RunSummary['redTests'] {
       ? { ...testName(test), state: test.state, message: test.message }
       : [],
   );
-}
-
-export function testName({ file, line, titles }: Test): TestName {
-  return { file, line, name: titles.join(' > ') };
 }

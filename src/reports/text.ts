@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import pc from 'picocolors';
-import type { Notice } from '../model/result.ts';
+import type { Notice, TestName } from '../model/result.ts';
 import type { Diff } from './diff.ts';
-import type { TestName } from './summary.ts';
 
 export { count, percent } from './figures.ts';
 

@@ -7,9 +7,9 @@ import { prepare, type Post, type Prepared } from '../../engine/preparation.ts';
 import { Queue } from '../../engine/queue.ts';
 import { applyPatch } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
+import type { TestName } from '../../model/result.ts';
 import type { Codebase } from '../requirements/codebase.ts';
 import { outcomeOf, patchOf } from '../requirements/controls.ts';
-import type { TestRef } from '../requirements/judgement.ts';
 import { oneLine, type Control, type Requirement } from '../requirements/ledger.ts';
 import { reachFinder } from '../requirements/reach.ts';
 import { EDIT_FORM, editSchema, sourceMaterial, strayEdit } from '../requirements/suggestion.ts';
@@ -32,7 +32,7 @@ export interface Attempt {
   outcome: 'confirmed' | 'refuted' | 'untried';
   edit?: { file: string; line: number; from: string; to: string };
   /** The test that went red. */
-  test?: TestRef | undefined;
+  test?: TestName | undefined;
   message?: string | undefined;
 }
 

@@ -1,9 +1,9 @@
 import type { Hearing } from '../../engine/panels.ts';
 import { contains, type Patch, type Span } from '../../model/mutant.ts';
 import type { Decision } from '../../model/chart.ts';
-import type { Test } from '../../model/result.ts';
+import { testName } from '../../model/result.ts';
 import type { Codebase } from './codebase.ts';
-import type { ControlResult, TestRef } from './judgement.ts';
+import type { ControlResult } from './judgement.ts';
 import { oneLine, type Control } from './ledger.ts';
 
 /** Where some code stands in a text, whatever its line ends and indentation. */
@@ -58,8 +58,6 @@ export function forcing({ file, start, label }: Decision, value: boolean, codeba
   return { file, find: label, ...(spans.length > 1 && { occurrence }), perturb: value ? 'force-true' : 'force-false' };
 }
 
-export const refTo = ({ file, line, titles }: Test): TestRef => ({ file, line, name: titles.join(' > ') });
-
 /** Only an assertion of one of the requirement's own tests is a catch. */
 export function outcomeOf(
   { end, objections }: Hearing,
@@ -67,7 +65,7 @@ export function outcomeOf(
 ): Pick<ControlResult, 'outcome' | 'cause' | 'test' | 'message'> {
   const caught = objections.find(({ test, kind, message }) => test && kind === 'assertion' && !tellsOfCrash(message));
   const { test, message, kind } = caught ?? objections[0] ?? {};
-  const evidence = { ...(test && { test: refTo(test.test) }), message };
+  const evidence = { ...(test && { test: testName(test.test) }), message };
   if (end === 'finished' && !kind) return { outcome: 'unnoticed' };
   if (end === 'finished' && caught) return { outcome: 'caught', ...evidence };
   if (end === 'unbuildable') return { outcome: 'incomplete', cause: 'does-not-build', message };

@@ -1,9 +1,10 @@
 import { hearPatched, hearSwitched, switchFor, type Hearing, type Panel } from '../../engine/panels.ts';
 import type { Post, Prepared } from '../../engine/preparation.ts';
 import { applyPatch, type Patch } from '../../model/mutant.ts';
+import { testName } from '../../model/result.ts';
 import { aim, type Aim } from './aim.ts';
 import type { Codebase } from './codebase.ts';
-import { forcing, outcomeOf, patchOf, refTo } from './controls.ts';
+import { forcing, outcomeOf, patchOf } from './controls.ts';
 import type { ControlResult, Judgement, LimitResult } from './judgement.ts';
 import { oneLine, type Control, type Requirement } from './ledger.ts';
 import type { Reach } from './reach.ts';
@@ -102,7 +103,7 @@ function planLimit(
     result,
     async experiment(post) {
       const { objections } = await hear(correction, true, setting, post);
-      result.pinnedBy = [...new Set(objections.flatMap(({ test }) => test?.test ?? []))].map(refTo);
+      result.pinnedBy = [...new Set(objections.flatMap(({ test }) => test?.test ?? []))].map(testName);
     },
   };
 }

@@ -1,14 +1,8 @@
+import type { TestName } from '../../model/result.ts';
 import type { Control, Origin } from './ledger.ts';
 
 export type State =
   'verified' | 'vacuous' | 'contradicted' | 'failing' | 'incomplete' | 'uncontrolled' | 'untested' | 'stale';
-
-export interface TestRef {
-  file: string;
-  line?: number | undefined;
-  /** The titles of its suites and its own, joined by ` > `. */
-  name: string;
-}
 
 export interface ControlResult extends Control {
   /** The change to the source, if the control applied. */
@@ -17,7 +11,7 @@ export interface ControlResult extends Control {
   /** Why it is incomplete. */
   cause?: 'does-not-apply' | 'does-not-build' | 'hangs' | 'crashes' | 'unsteady';
   /** The test that went red. */
-  test?: TestRef;
+  test?: TestName;
   /** That test's failure, or the details of the cause. Receipts leave it out, since it can vary between runs. */
   message?: string | undefined;
 }
@@ -30,7 +24,7 @@ export interface LimitResult {
   reason?: string;
   comparison?: Origin & { code: string };
   /** The tests that go red when the comparison is made to agree with the rule. */
-  pinnedBy?: TestRef[];
+  pinnedBy?: TestName[];
 }
 
 /** What is known about one requirement. */
@@ -45,7 +39,7 @@ export interface Judgement {
   proposed: boolean;
   /** The model that proposed them. */
   suggestedBy?: string;
-  tests: TestRef[];
+  tests: TestName[];
   controls: ControlResult[];
   limits: LimitResult[];
   /** The failure of its tests on the code as written. Receipts leave it out. */

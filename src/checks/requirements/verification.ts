@@ -7,9 +7,8 @@ import type { Prepared } from '../../engine/preparation.ts';
 import { Queue } from '../../engine/queue.ts';
 import type { Landmark } from '../../model/chart.ts';
 import { Problem } from '../../model/problem.ts';
-import type { Notice, Test } from '../../model/result.ts';
+import { type Notice, type Test, testName } from '../../model/result.ts';
 import { withImports, type Codebase } from './codebase.ts';
-import { refTo } from './controls.ts';
 import { planOf, type Experiment } from './experiments.ts';
 import { conclude, NO_TEST, type Judgement } from './judgement.ts';
 import { keyOf, problemAt, type Requirement } from './ledger.ts';
@@ -181,7 +180,7 @@ function docketsOf(job: VerificationJob, prepared: Prepared, lab: Lab): Docket[]
       state: 'incomplete',
       reason: undefined,
       proposed: false,
-      tests: live.map(refTo),
+      tests: live.map(testName),
       controls: [],
       limits: [],
       ...settled,

@@ -6,11 +6,9 @@ import type { Job } from '../../engine/job.ts';
 import { Lab } from '../../engine/lab.ts';
 import { hearPatched, type Panel } from '../../engine/panels.ts';
 import { prepare, type Prepared } from '../../engine/preparation.ts';
-import type { Test } from '../../model/result.ts';
+import { type Test, testName, type TestName } from '../../model/result.ts';
 import type { TestText } from '../evals/subjects.ts';
 import type { Codebase } from '../requirements/codebase.ts';
-import { refTo } from '../requirements/controls.ts';
-import type { TestRef } from '../requirements/judgement.ts';
 import type { Origin, Requirement } from '../requirements/ledger.ts';
 import { reachFinder, type Reach } from '../requirements/reach.ts';
 import { sourceMaterial } from '../requirements/suggestion.ts';
@@ -39,7 +37,7 @@ interface Finding extends Partial<Agreement> {
 }
 
 export interface Diagnosis extends Finding {
-  test: TestRef;
+  test: TestName;
   failure: string;
 }
 
@@ -77,7 +75,11 @@ export function triageOf(job: TriageJob): Promise<TriageResult> {
       const panel = [{ suite, tests: [known], needsOthers: true }];
       const requirements = job.chosen ?? ties.filter(({ tied }) => tied.has(test)).map((one) => one.requirement);
       const patient = { test, text: textOf(test), panel, reach: reachOf(panel), requirements };
-      diagnoses.push({ test: refTo(test), failure: test.message ?? '', ...(await findingOn(patient, prepared, job)) });
+      diagnoses.push({
+        test: testName(test),
+        failure: test.message ?? '',
+        ...(await findingOn(patient, prepared, job)),
+      });
     }
     const brokenFiles = prepared.suites.flatMap(({ broken: message, unit }) =>
       message === undefined ? [] : unit.files.map((file) => ({ file: lab.inProject(file), message })),

@@ -1,11 +1,11 @@
 import { causeInWords } from '../../checks/requirements/judgement.ts';
 import { tally } from '../../checks/survivors/score.ts';
 import type { CheckedTest, TestVerdict } from '../../checks/tests/findings.ts';
+import type { TestName } from '../../model/result.ts';
 import { explainCause } from '../cause.ts';
 import { RULES } from '../ci/bulletin.ts';
 import type { MutationReport, ReportedMutant } from '../mutation-report.ts';
 import { REMEDIES } from '../requirements.ts';
-import type { TestName } from '../summary.ts';
 import { messageLines } from '../text.ts';
 import { pageCause } from './cause.ts';
 import type { Page, PageMutant, PageRequirement, PageSource, PageTest } from './data.ts';

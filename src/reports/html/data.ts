@@ -3,9 +3,9 @@ import type { ControlResult, Judgement } from '../../checks/requirements/judgeme
 import type { Outcome } from '../../checks/survivors/outcome.ts';
 import type { Tally } from '../../checks/survivors/score.ts';
 import type { CheckedTest } from '../../checks/tests/findings.ts';
-import type { Notice } from '../../model/result.ts';
+import type { Notice, TestName } from '../../model/result.ts';
 import type { ReportedMutant } from '../mutation-report.ts';
-import type { FindingSummary, TestName } from '../summary.ts';
+import type { FindingSummary } from '../summary.ts';
 
 export type PartName = 'run' | 'tests' | 'audit' | 'requirements';
 

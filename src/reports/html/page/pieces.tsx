@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { TestName } from '../../summary.ts';
+import type { TestName } from '../../../model/result.ts';
 import type { PageCause, Tone } from '../data.ts';
 import { Icon } from './icon.tsx';
 import { href } from './route.ts';
