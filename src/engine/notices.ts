@@ -9,7 +9,7 @@ export function noticesOf(lab: Lab, { suites, sessions, files: mutated }: Prepar
   const notices: Notice[] = [];
   const usable = suites.filter(hasEvidence);
   const name = (chosen: Suite[], what: string) => {
-    const files = chosen.map(({ unit }) => lab.inProject(unit.files[0]!));
+    const files = chosen.flatMap(({ unit }) => unit.files.map((file) => lab.inProject(file)));
     if (files.length > 0) notices.push({ message: `${what}: ${fewOf(files)}` });
   };
   name(
