@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { report } from '../../dist/index.js';
-import { writeFiles } from '../app/little-project.js';
+import { littleProject, writeFiles } from '../app/little-project.js';
 import { sarifErrors } from '../reports/schema.js';
 import { ADULT, ageProject, PASSING, redcheck, start, testFile } from './redcheck.js';
 import { ageRepository, read, UNGUARDED_CHANGE } from './repository.js';
@@ -120,4 +120,16 @@ test('the page of joined shards is that of a whole run, and one shard is never p
 
   expect(await report({ cwd: folder, output: 'out/REPORT.MD' })).toMatchObject({ format: 'markdown' });
   expect(JSON.parse((await redcheck(folder, 'report', '--json')).stdout)).not.toHaveProperty('document');
+});
+
+test("with a plain command the page is current and claims no reach, and it knows another language's code", async () => {
+  const folder = ageProject();
+  await redcheck(folder, '--command', 'node test/age.test.js', '--mutators', 'EqualityOperator');
+  expect((await standing(folder)).run).toMatch(/^partial: .*EqualityOperator/);
+  expect(dataIn(folder).knowsReach).toBe(false);
+
+  const inGo = littleProject({ 'go.mod': 'module age\n', 'src/age.js': ADULT });
+  fs.cpSync(path.join(folder, '.redcheck'), path.join(inGo, '.redcheck'), { recursive: true });
+  writeFiles(inGo, { 'age_test.go': 'package age\n' });
+  expect((await standing(inGo)).run).toMatch(/^outdated: age_test\.go/);
 });

@@ -27,7 +27,8 @@ export function changeFinder({ folder, root }: Place): (seen: Seen) => string[] 
   return ({ began, files, texts }) =>
     [...new Set([...files, ...times.keys()])].sort().filter((file) => {
       const time = times.get(file) ?? savedAt(file);
-      if (time === undefined) return true;
+      // A plain command's tests, and those that a runner cannot place, are under a name that is no file.
+      if (time === undefined) return isCodeOrSetting(file);
       const text = texts?.get(file);
       if (text !== undefined) return lines(fs.readFileSync(path.join(folder, file), 'utf8')) !== lines(text);
       // A time in the future shows only that some other clock is off.

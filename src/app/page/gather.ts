@@ -5,6 +5,7 @@ import type { Material } from '../../reports/html/material.ts';
 import type { MutationReport } from '../../reports/mutation-report.ts';
 import type { Place } from '../detect/place.ts';
 import { isFile } from '../files.ts';
+import { enter } from '../languages.ts';
 import { readKept, recall, type Remembered } from '../last.ts';
 import { AUDIT_FILE, REPORT_FILE } from '../output.ts';
 import { version } from '../version.ts';
@@ -15,7 +16,8 @@ type Report = MutationReport & Pick<Material, 'shard'>;
 
 /** Reads what the commands have left, and the ledger with its receipts. It runs nothing. */
 export async function gather(place: Place, last: Remembered | undefined): Promise<Material> {
-  const { folder } = place;
+  // Only with the project's languages loaded is it known which files are code and tests.
+  const { folder } = await enter(place.cwd);
   const lastOf = <Name extends Remembered['command']>(command: Name) =>
     last?.command === command ? (last as Remembered<Name>) : recall(folder, command);
   const [run, tests, audit] = [lastOf('run'), lastOf('tests'), lastOf('audit')];
@@ -51,7 +53,7 @@ function reportIn(folder: string, file: string): Report | undefined {
 
 function seenBy({ began }: Remembered, report: Report | undefined): Seen {
   const texts = new Map(Object.entries(report?.files ?? {}).map(([file, { source }]) => [file, source]));
-  return { began, texts, files: [...texts.keys(), ...Object.keys(report?.testFiles ?? {}).filter(Boolean)] };
+  return { began, texts, files: [...texts.keys(), ...Object.keys(report?.testFiles ?? {})] };
 }
 
 /** The page gets passed around, so it takes in no file from outside the project. */
