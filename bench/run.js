@@ -66,10 +66,6 @@ export async function benchmark(project, options) {
   const runs = [];
   for (const tool of options.tools ?? project.tools ?? Object.keys(tools).filter((name) => !tools[name].onRequest)) {
     if (!tools[tool].runners.includes(project.runner)) continue;
-    if (Number.parseInt(process.versions.node) < tools[tool].leastNode)
-      throw new Error(
-        `${tool} needs Node ${tools[tool].leastNode} or later. Use a newer Node, or leave it out with --tools.`,
-      );
     console.error(`Running ${tool} on ${project.name}`);
     runs.push(await runTool(tool, project, options));
   }

@@ -58,7 +58,6 @@ export const tools = {
   stryker: {
     runners,
     peer: true,
-    leastNode: 22,
     report: PEER_REPORT,
     prepare(job) {
       const testRunner = STRYKER_PLUGINS[job.runner];
@@ -80,7 +79,6 @@ export const tools = {
   oxmutate: {
     runners: ['vitest'],
     peer: true,
-    leastNode: 22,
     report: PEER_REPORT,
     prepare(job) {
       const modules = placePeer(job, ['oxmutate@2']);

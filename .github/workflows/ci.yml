@@ -18,7 +18,6 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        node: [20, 24]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -29,7 +28,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: ${{ matrix.node }}
+          node-version: 26
           cache: npm
       - uses: actions/setup-go@v6
         with:
@@ -37,7 +36,7 @@ jobs:
           cache: false
       - uses: actions/setup-dotnet@v5
         with:
-          dotnet-version: 10.0.x
+          dotnet-version: 11.0.x
       - run: npm ci
       - run: npm test
 
@@ -50,7 +49,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 26
           cache: npm
       - run: npm ci
       - run: npm run lint

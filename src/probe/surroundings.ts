@@ -119,7 +119,7 @@ export class Surroundings {
     if (cwd() !== this.#cwd) chdir(this.#cwd);
     process.exitCode = undefined;
     for (const name of new Set([...emitter.eventNames(), ...this.#listeners.keys()])) {
-      const [now, expected] = [emitter.rawListeners(name), this.#listeners.get(name) ?? []];
+      const [now, expected] = [emitter.rawListeners(name) as Function[], this.#listeners.get(name) ?? []];
       for (const listener of now) if (!expected.includes(listener)) emitter.off(name, listener as () => void);
       for (const listener of expected) if (!now.includes(listener)) emitter.on(name, listener as () => void);
     }

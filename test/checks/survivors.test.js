@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../src/checks/survivors/findings.ts';
 import { decide } from '../../src/checks/survivors/outcome.ts';

@@ -50,11 +50,12 @@ const vitest = { script: 'vitest run --globals', head: REQUIRE_ASSERT };
 const RUNNERS = [
   { name: 'Vitest 2', ...vitest, modules: toolchain('vitest-2') },
   { name: 'Vitest 3', ...vitest, modules: toolchain('vitest-3') },
-  { name: 'Vitest 4', ...vitest },
-  { name: 'Vitest 5 (needs Node 22)', ...vitest, modules: toolchain('vitest-5'), node: 22 },
+  { name: 'Vitest 4', ...vitest, modules: toolchain('vitest-4') },
+  { name: 'Vitest 5', ...vitest },
   { name: 'Jest 29', script: 'jest', head: REQUIRE_ASSERT, modules: toolchain('jest-29') },
   { name: 'Jest 30', script: 'jest', head: REQUIRE_ASSERT },
-  { name: 'Mocha', script: 'mocha', head: REQUIRE_ASSERT },
+  { name: 'Mocha 11', script: 'mocha', head: REQUIRE_ASSERT, modules: toolchain('mocha-11') },
+  { name: 'Mocha 12', script: 'mocha', head: REQUIRE_ASSERT },
   { name: 'node:test', script: 'node --test', head: `${REQUIRE_ASSERT} const { it } = require('node:test');` },
 ];
 
@@ -62,7 +63,7 @@ const REGISTRY = `const entries = new Map();
 exports.define = (name, value) => void (entries.has(name) || entries.set(name, value));
 exports.get = (name) => entries.get(name);`;
 
-describe.each(RUNNERS)('$name', ({ script, head, modules, node = 0 }) => {
+describe.each(RUNNERS)('$name', ({ script, head, modules }) => {
   const project = (tests) => ({
     'package.json': { name: 'shop', scripts: { test: script } },
     'node_modules/tiny-registry/index.js': REGISTRY,
@@ -72,7 +73,7 @@ describe.each(RUNNERS)('$name', ({ script, head, modules, node = 0 }) => {
   });
   const options = { modules, mutators: ['ArithmeticOperator', 'EqualityOperator', 'UpdateOperator'] };
 
-  describe.skipIf(Number.parseInt(process.versions.node) < node)('keeps the contract', () => {
+  describe('keeps the contract', () => {
     let result;
     const mutant = (find, replace, file = 'src/shop.cjs') => mutantFor(result, file, find, replace);
     const titleOf = (id) => result.tests.find((known) => known.id === id)?.titles.at(-1);

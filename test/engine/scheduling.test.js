@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Lock } from '../../src/engine/lock.ts';
 import { Queue } from '../../src/engine/queue.ts';

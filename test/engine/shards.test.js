@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkShard, joinShards, shareOf } from '../../src/engine/shards.ts';
 import { resultOf, testOf } from '../checks/results.js';

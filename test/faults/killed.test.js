@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { littleProject, writeFiles } from '../app/little-project.js';
 import { ageProject, start, temporaryIn, testFile } from '../cli/redcheck.js';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/checks/survivors/outcome.ts';
 import { mutationReport } from '../../src/reports/mutation-report.ts';

@@ -59,7 +59,7 @@ export const dotnetToolchain: Toolchain = {
   program: 'dotnet',
   runner: 'dotnet-test',
   build: 'dotnet build',
-  installation: 'Install the .NET SDK 8 or later.',
+  installation: 'Install the .NET SDK 11 or later.',
   manifest: /\.(csproj|slnx?)$/i,
   top: /^(Directory\.(Build|Packages)\.(props|targets)|global\.json|nuget\.config)$/i,
   projectOf,

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatAccepted, parseAccepted, standingOf } from '../../../src/checks/audit/accepted.ts';
 import { newlyAccepted } from '../../../src/checks/audit/exceptions.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { aim } from '../../../src/checks/requirements/aim.ts';
 import { fitOf } from '../../../src/checks/requirements/boundary.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readLimits } from '../../../src/checks/requirements/limits.ts';
 import { conversions, measureNamed, quantitiesIn } from '../../../src/checks/requirements/quantities.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { difference } from '../../../src/checks/tests/difference.ts';
 import { nearMiss } from '../../../src/probe/near-miss.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { csharp } from '../../../src/languages/csharp/language.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { x } from 'tinyexec';
 import which from 'which';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { expectFaithful, mutate } from './harness.js';
 import { GENERATED_FROM, NOTE, program } from './programs.js';

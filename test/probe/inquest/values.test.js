@@ -1,6 +1,6 @@
 import { IncomingMessage } from 'node:http';
 import { Socket } from 'node:net';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { captured, revived } from '../../../src/probe/inquest/data.ts';
 import { Digester } from '../../../src/probe/inquest/digest.ts';

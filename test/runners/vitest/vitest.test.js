@@ -61,7 +61,8 @@ export default config.test.projects.map(({ test }) => ({ test: { globals: true, 
 describe.each([
   { name: 'Vitest 2', modules: toolchain('vitest-2'), files: { 'vitest.workspace.js': WORKSPACE } },
   { name: 'Vitest 3', modules: toolchain('vitest-3') },
-  { name: 'Vitest 4', modules: undefined },
+  { name: 'Vitest 4', modules: toolchain('vitest-4') },
+  { name: 'Vitest 5', modules: undefined },
 ])('under $name', ({ modules, files }) => {
   let result;
   beforeAll(async () => {
