@@ -184,8 +184,8 @@ describe('a declared control', () => {
     [{ replace: 'false || 0' }, undefined],
     [{ replace: '0 || false' }, undefined],
   ])('with %j is made fit to build only if it perturbs', async (change, cause) => {
-    const buildable = (patch) => ({ ...patch, replacement: 'nope' });
-    const charter = ({ chart }) => ({ chart: (source) => ({ ...chart(source), buildable }) });
+    const spellings = (patch) => [{ ...patch, replacement: 'nope' }];
+    const charter = ({ chart }) => ({ chart: (source) => ({ ...chart(source), spellings }) });
     const { judgement } = await verify(simple(CODE, BOTH), [ruleOf(HEAVY, control('x > 30', change))], { charter });
     expect(judgement.controls[0].cause).toBe(cause);
   });

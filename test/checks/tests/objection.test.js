@@ -196,7 +196,7 @@ describe('a failure', () => {
     ['no-throw', [5, undefined], [5, 5], CRASH, 'sharp here'],
     ['no-throw', [5], [], { refusal: true }, 'sharp here'],
     ['no-throw', [5], [], { refusal: true, ...CRASH }, 'crash'],
-    ['no-throw', undefined, [], { refusal: true }, 'crash'],
+    ['no-throw', undefined, [], { refusal: true }, 'sharp here'],
     ['query', [], [], { kind: 'timeout', patient: true }, 'sharp here'],
     ['query', [], [], { kind: 'timeout', patient: true, within: 'set-up' }, 'crash'],
     ['query', [], undefined, { kind: 'timeout', patient: true }, 'crash'],
@@ -204,5 +204,19 @@ describe('a failure', () => {
     ['no-throw', undefined, [], {}, 'crash'],
   ])('of a %s assertion that saw %j and now %j, with %j, is: %s', (form, right, wrong, more, expected) => {
     expect(objection(form, right, wrong, more)).toBe(expected);
+  });
+
+  test.each([
+    ['error', 'sharp'],
+    ['value error', 'sharp'],
+    ['error other', 'sharp'],
+    ['error value', 'crash'],
+    ['error other value', 'crash'],
+    ['value', 'crash'],
+  ])('of a check for an error counts only if it guards no later assertion (%s: %s)', (usual, kind) => {
+    const own = (name) => ({ number: name, form: name === 'value' ? 'exact' : 'no-throw', refusal: true });
+    const trace = (names, state) => ({ sightings: names.split(' ').map((assertion) => ({ assertion, state })) });
+    const failure = { kind: 'assertion', message: 'It is too heavy.' };
+    expect(objectionIn(failure, trace('error', 'failed'), trace(usual, 'passed'), own).kind).toBe(kind);
   });
 });

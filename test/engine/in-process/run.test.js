@@ -378,11 +378,20 @@ describe('a compiled language', () => {
 
   test.each([
     [{ sources }, ['2', '3']],
-    [{ patchesOnly: true }, ['2', '3', '4']],
     [{}, []],
   ])('is mutated only where a session builds it (%j)', async (session, ids) => {
     const runners = [littleRunner([['a.test.js']], { session }), littleRunner([])];
     expect(Object.keys((await run(FILES, { language: compiled(), project: { runners } })).statuses)).toEqual(ids);
+  });
+
+  test.each([
+    ['a build and no other runner', 'exit 0', 1, ['2', '3', '4']],
+    ['no build', undefined, 1, []],
+    ['another runner', 'exit 0', 2, []],
+  ])('is left to a plain command or not, in a project with %s', async (_, build, count, ids) => {
+    const plain = littleRunner([['a.test.js']], { session: { patchesOnly: true } });
+    const project = { build, runners: [plain, littleRunner([])].slice(0, count) };
+    expect(Object.keys((await run(FILES, { language: compiled(), project })).statuses)).toEqual(ids);
   });
 
   test('withdraws what its compiler rejects until it builds, and runs no mutant that cannot', async () => {
