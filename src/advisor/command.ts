@@ -19,28 +19,24 @@ export function commandChannel(line: string, env: NodeJS.ProcessEnv, seconds: nu
     identity: line,
     async send(prompt, spend, signal) {
       spend();
-      const holder = new Temporary();
+      await using holder = new Temporary();
       const folder = path.join(holder.folder, 'empty');
-      try {
-        fs.mkdirSync(folder);
-        const started = startProcess({ folder }, line, [], {
-          cwd: folder,
-          env: { ...inherited, PWD: folder },
-          shell: true,
-          stdio: 'pipe',
-        });
-        // A program that exits without reading says why by its exit code.
-        started.child.stdin!.on('error', () => {}).end(textOf(prompt));
-        const printed = await printedBy(started, seconds, signal);
-        if ('text' in printed) return printed;
-        throw new Problem(
-          'unjudged',
-          `The model command ${printed.failure}`,
-          'It must read the prompt from its input and print the reply. It starts in an empty folder, so paths in it must be absolute. --model-timeout gives it more time.',
-        );
-      } finally {
-        await holder.close();
-      }
+      fs.mkdirSync(folder);
+      const started = startProcess({ folder }, line, [], {
+        cwd: folder,
+        env: { ...inherited, PWD: folder },
+        shell: true,
+        stdio: 'pipe',
+      });
+      // A program that exits without reading says why by its exit code.
+      started.child.stdin!.on('error', () => {}).end(textOf(prompt));
+      const printed = await printedBy(started, seconds, signal);
+      if ('text' in printed) return printed;
+      throw new Problem(
+        'unjudged',
+        `The model command ${printed.failure}`,
+        'It must read the prompt from its input and print the reply. It starts in an empty folder, so paths in it must be absolute. --model-timeout gives it more time.',
+      );
     },
   };
 }

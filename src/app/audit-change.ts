@@ -77,8 +77,8 @@ export class Change {
     return this.#base;
   }
 
-  async close(): Promise<void> {
-    await this.#scratch?.close();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#scratch?.[Symbol.asyncDispose]();
   }
 }
 

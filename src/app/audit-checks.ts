@@ -23,17 +23,13 @@ import { isTestFile } from './sources/conventions.ts';
 /** Reads the change, runs what it calls for, and says what was found. */
 export async function checkChange(subject: Subject, options: AuditOptions, memory: Memory): Promise<AuditParts> {
   checkNumbers(options);
-  const change = new Change(subject);
-  try {
-    const settings = await settingsOf(change, subject.place, options.approveExceptions === true);
-    const { agenda, exceptions, lines } = readChange(change, subject, settings);
-    const parts = await judged(agenda, { change, settings, options, memory });
-    const changed = { files: change.files.size, lines, tests: parts.changed?.tests ?? 0 };
-    if (options.approveExceptions) return { ...parts, changed, approved: exceptions };
-    return { ...parts, changed, findings: [...(parts.findings ?? []), ...exceptions] };
-  } finally {
-    await change.close();
-  }
+  await using change = new Change(subject);
+  const settings = await settingsOf(change, subject.place, options.approveExceptions === true);
+  const { agenda, exceptions, lines } = readChange(change, subject, settings);
+  const parts = await judged(agenda, { change, settings, options, memory });
+  const changed = { files: change.files.size, lines, tests: parts.changed?.tests ?? 0 };
+  if (options.approveExceptions) return { ...parts, changed, approved: exceptions };
+  return { ...parts, changed, findings: [...(parts.findings ?? []), ...exceptions] };
 }
 
 /** All that can be known of a change without running anything. */
@@ -73,7 +69,7 @@ function readChange(change: Change, { place }: Subject, settings: Settings) {
     place,
     edited: new Map(
       lines.flatMap(([{ file }, { code, signatures }]) =>
-        code.size + signatures.size > 0 ? [[file, new Set([...code, ...signatures])]] : [],
+        code.size + signatures.size > 0 ? [[file, code.union(signatures)]] : [],
       ),
     ),
     fresh: lines.flatMap(([version, changed]) => onChangedLines(comparison, version, changed, mutantsOf(version))),
@@ -92,16 +88,14 @@ function readChange(change: Change, { place }: Subject, settings: Settings) {
 
 function mutantFinder(families: ReadonlySet<string>): (version: Version) => Mutant[] {
   const known = new Map<Version, Mutant[]>();
-  return (version) => {
-    if (!known.has(version)) {
+  return (version) =>
+    known.getOrInsertComputed(version, () => {
       const mutated = languageOf(version.file)!.mutate(version, {
         wanted: (family) => families.has(family),
         firstNumber: 0,
       });
-      known.set(version, 'mutants' in mutated ? mutated.mutants : []);
-    }
-    return known.get(version)!;
-  };
+      return 'mutants' in mutated ? mutated.mutants : [];
+    });
 }
 
 async function judged(agenda: Agenda, hearing: Hearing): Promise<AuditParts> {

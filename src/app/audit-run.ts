@@ -95,7 +95,7 @@ export async function runAgenda(agenda: Agenda, hearing: Hearing): Promise<Audit
   const ofChange = { ...result, sources: result.sources.filter(({ file }) => judged.has(file)) };
   notices.push(...saveReport(ofChange, options, opened, AUDIT_FILE));
   const caught = new Map([...lost].map(([id, { test }]) => [id, test]));
-  const gaps = new Set([...wanted].filter((id) => !agenda.accepted.has(id)));
+  const gaps = wanted.difference(agenda.accepted);
   return { result: { ...ofChange, notices: [...notices, ...result.notices] }, edited, gaps, checked, caught };
 }
 

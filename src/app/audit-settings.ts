@@ -68,10 +68,8 @@ function sourcesUnder(configs: Config[], place: Place, tracked: string[]) {
 
 /** For each setting that may now let more through, its key and what happened to it. */
 function relaxations(before: Config, now: Config, filesUnder: (config: Config) => string[]): [string, string][] {
-  const lost = (old: Iterable<string>, current: Iterable<string>) => {
-    const kept = new Set(current);
-    return fewOf([...old].filter((name) => !kept.has(name)));
-  };
+  const lost = (old: Iterable<string>, current: Iterable<string>) =>
+    fewOf([...new Set(old).difference(new Set(current))]);
   const floors = ({ breakAt }: Config) => (typeof breakAt === 'number' ? { '': breakAt } : (breakAt ?? {}));
   const shown = (value: unknown) => JSON.stringify(value) ?? 'nothing';
 

@@ -21,8 +21,7 @@ export function importGraph(folder: string, listed: string[], testFiles: Readonl
   function importsOf(source: Source): string[] | undefined {
     const language = languageOf(source.file);
     if (!language) return testFiles.has(source.file) ? undefined : [];
-    if (!finders.has(language)) finders.set(language, language.importFinder?.(folder, listed, isTestCode));
-    return finders.get(language)?.(source);
+    return finders.getOrInsertComputed(language, () => language.importFinder?.(folder, listed, isTestCode))?.(source);
   }
 
   /** `isOpen` if any other file may be reached as well. */
@@ -31,9 +30,9 @@ export function importGraph(folder: string, listed: string[], testFiles: Readonl
     const files = new Set([...roots.map(({ file }) => file), ...direct.flatMap((imports) => imports ?? [])]);
     let isOpen = direct.includes(undefined);
     for (const file of files) {
-      if (!known.has(file)) known.set(file, importsOf(read(file)));
-      isOpen ||= known.get(file) === undefined;
-      for (const imported of known.get(file) ?? []) files.add(imported);
+      const imports = known.getOrInsertComputed(file, () => importsOf(read(file)));
+      isOpen ||= imports === undefined;
+      for (const imported of imports ?? []) files.add(imported);
     }
     return { files, isOpen };
   }

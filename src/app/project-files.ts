@@ -10,8 +10,7 @@ export function projectFiles({ folder, root }: Place): ProjectFiles {
   const texts = new Map<string, string | undefined>();
   const read = (file: string) => {
     const place = path.join(folder, file);
-    if (!texts.has(file)) texts.set(file, isFile(place) ? fs.readFileSync(place, 'utf8') : undefined);
-    return texts.get(file);
+    return texts.getOrInsertComputed(file, () => (isFile(place) ? fs.readFileSync(place, 'utf8') : undefined));
   };
   let listed: string[] | undefined;
   return { read, list: () => (listed ??= listFiles(folder, root)) };

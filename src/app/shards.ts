@@ -88,8 +88,7 @@ function packed(result: RunResult, ranks: Map<string, number>): Pick<ShardRecord
   const lists = new Map<string, number>();
   const mutants = result.mutants.map(({ reachedBy, ...mutant }) => {
     const list = JSON.stringify(reachedBy.map((id) => indices.get(id)));
-    if (!lists.has(list)) lists.set(list, lists.size);
-    return { ...mutant, reach: lists.get(list)! };
+    return { ...mutant, reach: lists.getOrInsert(list, lists.size) };
   });
   return {
     ranks: mutants.map(({ id }) => [id, ranks.get(id)!]),

@@ -28,8 +28,5 @@ export function testTexts(folder: string, all: readonly Place[]): (test: Place) 
     };
   }
 
-  return ({ file, line }) => {
-    if (!readers.has(file)) readers.set(file, readerOf(file));
-    return readers.get(file)!(line);
-  };
+  return ({ file, line }) => readers.getOrInsertComputed(file, () => readerOf(file))(line);
 }

@@ -1,5 +1,4 @@
 import type { Observation } from '../model/trial.ts';
-import { append } from './groups.ts';
 import type { Lab } from './lab.ts';
 import type { PatchBench } from './patches.ts';
 import type { Station } from './station.ts';
@@ -30,7 +29,7 @@ export function learn(lab: Lab, suite: Suite, observation: Observation): void {
       test: { id, file: lab.inProject(file), titles, line, state: state === 'skipped' ? 'skipped' : 'passing' },
     };
     suite.tests.set(position, known);
-    for (const site of sites) append(suite.reach, site, known);
+    for (const site of sites) suite.reach.getOrInsert(site, []).push(known);
   }
   suite.loadSites = new Set(loadSites);
   suite.kinds = kinds;

@@ -2,7 +2,6 @@ import { ANY_SITE, type Cause, type Clue, type Testimony, type Footprint } from 
 import type { Mutant } from '../model/mutant.ts';
 import type { Verdict } from '../model/result.ts';
 import type { Position } from '../model/trial.ts';
-import { append } from './groups.ts';
 import type { Job } from './job.ts';
 import { hasEvidence } from './patches.ts';
 import { stemOf, type Guide, type Mutations } from './plan.ts';
@@ -54,8 +53,7 @@ export async function findCauses(
   const causes = new Map<Mutant, Cause>();
   const reached = survivors.filter((mutant) => !mutant.arid && guide.reaching(mutant).length > 0);
   if (reached.length === 0) return causes;
-  const byFile = new Map<string, Mutant[]>();
-  for (const mutant of mutants) append(byFile, mutant.file, mutant);
+  const byFile = Map.groupBy(mutants, ({ file }) => file);
   const clues = new Map(
     files.map(({ target }) => [target.file, target.language.clues?.(target, byFile.get(target.file)!)]),
   );
@@ -65,8 +63,10 @@ export async function findCauses(
   });
 
   const outlets = [...clues.values()].flatMap((ofFile) => ofFile?.outlets ?? []);
-  const interests = new Map<Suite, Question['suites']>();
-  for (const interest of questions.flatMap(({ suites }) => suites)) append(interests, interest.suite, interest);
+  const interests = Map.groupBy(
+    questions.flatMap(({ suites }) => suites),
+    ({ suite }) => suite,
+  );
   const inquirers = stations.map((station) => new Inquirer(station, outlets, interests));
   await Queue.share(questions, inquirers, async (question, inquirer) => {
     causes.set(question.mutant, await causeOf(question, inquirer));

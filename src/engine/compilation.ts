@@ -1,7 +1,6 @@
 import type { Amendable, Complaint } from '../model/complaint.ts';
 import type { Source } from '../model/mutant.ts';
 import type { Lane, Session } from '../model/runner.ts';
-import { append } from './groups.ts';
 import type { Target } from './job.ts';
 import type { Lab } from './lab.ts';
 import type { Mutations } from './plan.ts';
@@ -18,7 +17,8 @@ async function compile(lab: Lab, lane: Lane, session: Session, written: (Source 
   for (let isAmended = true; isAmended;) {
     lab.signal.throwIfAborted();
     const byFile = new Map<string, Complaint[]>();
-    for (const complaint of (await session.compile?.()) ?? []) append(byFile, lab.inProject(complaint.file), complaint);
+    for (const complaint of (await session.compile?.()) ?? [])
+      byFile.getOrInsert(lab.inProject(complaint.file), []).push(complaint);
     isAmended = false;
     for (const { file, amend } of written) {
       const text = byFile.has(file) ? amend?.(byFile.get(file)!) : undefined;

@@ -38,8 +38,7 @@ export class Controls {
   async sawKill(suite: Suite, mutant: Mutant, { worker, pristine }: Result, atOnce: boolean): Promise<void> {
     if (pristine) return this.#onSure([mutant]);
     if (this.#waiting.get(suite)?.worker !== worker) await this.#settle(suite);
-    const waiting = this.#waiting.get(suite) ?? { worker, mutants: [] };
-    this.#waiting.set(suite, waiting);
+    const waiting = this.#waiting.getOrInsert(suite, { worker, mutants: [] });
     const count = waiting.mutants.push(mutant);
     if (atOnce || suite.suspect || count >= BATCH[suite.effects.size > 0 ? 'open' : 'sealed'])
       await this.#settle(suite);

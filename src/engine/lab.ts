@@ -61,7 +61,7 @@ export class Lab {
     } finally {
       closing.abort();
       await lab.close([...lab.#sessions.keys()]);
-      await lab.scratch.close();
+      await lab.scratch[Symbol.asyncDispose]();
     }
   }
 

@@ -2,7 +2,6 @@ import type { Amendable } from '../model/complaint.ts';
 import type { Skipped } from '../model/language.ts';
 import { type Mutant, ValueKind } from '../model/mutant.ts';
 import type { Position } from '../model/trial.ts';
-import { append } from './groups.ts';
 import type { Target } from './job.ts';
 import type { KnownTest, Suite } from './suite.ts';
 
@@ -56,7 +55,7 @@ export class Guide {
 
   constructor(suites: Suite[]) {
     for (const suite of suites) {
-      for (const site of suite.reach.keys()) append(this.#reaching, site, suite);
+      for (const site of suite.reach.keys()) this.#reaching.getOrInsert(site, []).push(suite);
     }
   }
 

@@ -43,7 +43,10 @@ export async function trySwitches(
   };
   const unknown = mutants.filter((mutant) => {
     const known = recall?.switched(mutant, guide.reaching(mutant));
-    if (known && known !== 'survived') guide.killed(mutant, detections.set(mutant, known).get(mutant)!);
+    if (known && known !== 'survived') {
+      detections.set(mutant, known);
+      guide.killed(mutant, known);
+    }
     if (known) onJudged(mutant, known !== 'survived');
     return !known;
   });

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { entriesOf, ifReadable } from './reading.ts';
@@ -15,7 +15,7 @@ export const ABSENT = 'absent';
 
 /** sha256, in hexadecimal. */
 export function digestOf(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }
 
 export interface DigestOptions {
@@ -54,16 +54,12 @@ export function isSettingsFile(file: string): boolean {
  */
 export function settingsFinder(root: string): (files: Iterable<string>) => string[] {
   const known = new Map<string, string[]>();
-  function settingsIn(folder: string): string[] {
-    if (!known.has(folder)) {
-      const names = entriesOf(path.join(root, folder)).map(({ name }) => name);
-      known.set(
-        folder,
-        names.filter(isSettingsFile).map((name) => path.posix.join(folder, name)),
-      );
-    }
-    return known.get(folder)!;
-  }
+  const settingsIn = (folder: string) =>
+    known.getOrInsertComputed(folder, () =>
+      entriesOf(path.join(root, folder))
+        .map(({ name }) => path.posix.join(folder, name))
+        .filter(isSettingsFile),
+    );
   return (files) => {
     const folders = new Set(['.']);
     for (let file of files) while (!folders.has((file = path.posix.dirname(file)))) folders.add(file);

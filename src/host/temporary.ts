@@ -40,7 +40,7 @@ export class Temporary {
     if (isFull || isOutOfRoom(error)) throw noRoom();
   }
 
-  async close(): Promise<void> {
+  async [Symbol.asyncDispose](): Promise<void> {
     await Promise.all([stopProcessesIn(this.folder), this.#swept]);
     if (await clear(this.folder)) this.#warden.kill('SIGKILL');
     else this.#warden.stdin!.end();

@@ -79,7 +79,7 @@ export function surveyTree(root: string): Tree {
 
   const tree = filesIn(root);
   // Tools put their caches in the nearest one, which must not be the user's.
-  if (!tree.has('node_modules')) tree.set('node_modules', new Map());
+  tree.getOrInsert('node_modules', new Map());
   return tree;
 }
 

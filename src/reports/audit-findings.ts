@@ -1,4 +1,4 @@
-import { groupBy, isDetected, isSurvivor } from '../checks/survivors/score.ts';
+import { isDetected, isSurvivor } from '../checks/survivors/score.ts';
 import type { CheckedTest } from '../checks/tests/findings.ts';
 import type { Judged, RunResult, Test } from '../model/result.ts';
 import type { AuditFinding, AuditParts, RedFinding, TestFinding, Unjudged, WeakenedFinding } from './audit-summary.ts';
@@ -85,7 +85,7 @@ function redTests({ redTests: tests, brokenFiles }: RunSummary): RedFinding[] {
 
 /** The rows of a table are one test as written, so a single row that is proven clears them all. */
 function unprovenTests(checked: CheckedTest[]): TestFinding[] {
-  const byPlace = groupBy(checked, ({ id, file, line }) => (line === undefined ? id : `${file}:${line}`));
+  const byPlace = Map.groupBy(checked, ({ id, file, line }) => (line === undefined ? id : `${file}:${line}`));
   return [...byPlace.values()].flatMap((rows): TestFinding[] => {
     const test = rows.find(({ verdict }) => verdict === 'weak') ?? rows.find(({ verdict }) => verdict === 'hollow');
     if (!test || rows.some(({ verdict }) => verdict === 'proven')) return [];
@@ -107,7 +107,7 @@ function weakenedTests(
   summaryOf: (keeps: (mutant: Judged) => boolean) => RunSummary,
 ) {
   const missed = result.mutants.filter((mutant) => isSurvivor(mutant) && caught.has(mutant.id) && !gaps.has(mutant.id));
-  return [...groupBy(missed, ({ id }) => caught.get(id)!.id).values()].map((mutants): WeakenedFinding => {
+  return [...Map.groupBy(missed, ({ id }) => caught.get(id)!.id).values()].map((mutants): WeakenedFinding => {
     const former = caught.get(mutants[0]!.id)!;
     const name = former.titles.join(' > ');
     const present = result.tests.find(({ file, titles }) => file === former.file && titles.join(' > ') === name);

@@ -1,4 +1,3 @@
-import { groupBy } from '../checks/survivors/score.ts';
 import type { Cause } from '../model/cause.ts';
 import type { Judged, RunResult, Status } from '../model/result.ts';
 import { Lines, type Position } from './lines.ts';
@@ -49,7 +48,6 @@ export function mutationReport({ sources, mutants, tests }: RunResult, context: 
 
   function reported(mutant: Judged, lines: Lines): ReportedMutant {
     const { reachedBy, killedBy, reason, cause } = mutant;
-    if (!lists.has(reachedBy)) lists.set(reachedBy, shorten(reachedBy.slice(0, longestList)));
     return {
       id: mutant.id,
       mutatorName: mutant.family,
@@ -60,19 +58,19 @@ export function mutationReport({ sources, mutants, tests }: RunResult, context: 
       statusReason: (reason ?? mutant.setAside)?.slice(0, LONGEST_REASON),
       static: mutant.loadTime || undefined,
       killedBy: killedBy === undefined ? undefined : shorten([killedBy]),
-      coveredBy: lists.get(reachedBy)!,
+      coveredBy: lists.getOrInsertComputed(reachedBy, () => shorten(reachedBy.slice(0, longestList))),
       coveredByCount: reachedBy.length > longestList ? reachedBy.length : undefined,
       cause: cause?.kind === 'unchecked' ? { ...cause, tests: shorten(cause.tests) } : cause,
     };
   }
 
-  const mutantsByFile = groupBy(mutants, ({ file }) => file);
+  const mutantsByFile = Map.groupBy(mutants, ({ file }) => file);
   const files = sources.map(({ file, text, language }) => {
     const lines = new Lines(text);
     const ofFile = (mutantsByFile.get(file) ?? []).map((mutant) => reported(mutant, lines));
     return [file, { language, source: text, mutants: ofFile }] as const;
   });
-  const testFiles = [...groupBy(tests, ({ file }) => file)].map(([file, ofFile]) => {
+  const testFiles = [...Map.groupBy(tests, ({ file }) => file)].map(([file, ofFile]) => {
     const described = ofFile.map(({ id, titles, line }) => ({
       id: shortIds.get(id)!,
       name: titles.join(' > '),

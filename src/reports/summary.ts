@@ -1,6 +1,6 @@
 import { findingsOf, type Finding } from '../checks/survivors/findings.ts';
 import type { Decision } from '../checks/survivors/outcome.ts';
-import { groupBy, isSurvivor, tally, type Tally } from '../checks/survivors/score.ts';
+import { isSurvivor, tally, type Tally } from '../checks/survivors/score.ts';
 import type { Skipped } from '../model/language.ts';
 import { type Judged, type Notice, type RunResult, type Test, testName, type TestName } from '../model/result.ts';
 import { explainCause, type ExplainedCause } from './cause.ts';
@@ -85,7 +85,7 @@ export function summarise(result: RunResult, decision: Decision, accepted?: Read
   return {
     ...decision,
     findings: findingsOf(mutants.filter((mutant) => !(accepted?.has(mutant.id) && isSurvivor(mutant)))).map(describe),
-    files: [...groupBy(mutants, ({ file }) => file)].map(([file, ofFile]) => ({ file, ...tally(ofFile) })),
+    files: [...Map.groupBy(mutants, ({ file }) => file)].map(([file, ofFile]) => ({ file, ...tally(ofFile) })),
     total: tally(mutants),
     testCount: tests.filter(({ state }) => state === 'passing').length,
     redTests: redTestsOf(tests),

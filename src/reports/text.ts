@@ -1,11 +1,12 @@
-import { stripVTControlCharacters } from 'node:util';
-import pc from 'picocolors';
+import { stripVTControlCharacters, styleText } from 'node:util';
 import type { Notice, TestName } from '../model/result.ts';
 import type { Diff } from './diff.ts';
 
 export { count, percent } from './figures.ts';
 
-export type Colours = ReturnType<typeof pc.createColors>;
+const STYLES = ['bold', 'dim', 'red', 'green', 'yellow', 'cyan'] as const;
+
+export type Colours = Record<(typeof STYLES)[number], (text: string) => string>;
 
 /** What the reader's terminal can show. */
 export interface Display {
@@ -14,7 +15,11 @@ export interface Display {
 }
 
 export function display(colour: boolean, width = 120): Display {
-  return { colours: pc.createColors(colour), width: Math.max(60, width) };
+  const painters = STYLES.map((style) => [
+    style,
+    (text: string) => (colour ? styleText(style, text, { validateStream: false }) : text),
+  ]);
+  return { colours: Object.fromEntries(painters), width: Math.max(60, width) };
 }
 
 /** Control characters, line separators and the marks that reorder text. */

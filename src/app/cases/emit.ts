@@ -20,11 +20,8 @@ export interface Emitted {
 /** A test file of the most usual folder and ending. Those named as tests go before helpers that only lie among them. */
 function usualTest(files: string[]): string | undefined {
   const named = files.filter((file) => /(?:[._-](?:test|spec)|[a-z\d](?:Test|Spec))s?\.\w+$/.test(file));
-  const kinds = new Map<string, string[]>();
-  for (const file of named.length > 0 ? named : files) {
-    const kind = `${path.posix.dirname(file)} ${path.extname(file)}`;
-    kinds.set(kind, [...(kinds.get(kind) ?? []), file]);
-  }
+  const kindOf = (file: string) => `${path.posix.dirname(file)} ${path.extname(file)}`;
+  const kinds = Map.groupBy(named.length > 0 ? named : files, kindOf);
   return [...kinds.values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 

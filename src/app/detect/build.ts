@@ -37,9 +37,8 @@ export function testsNeedBuild(steps: Step[], folder: string, root: string): boo
   const compilesItself = /"(vitest|jest)"|\btsx?\b|strip-types/.test(settings);
   if (!compilesItself && files.some((file) => isTestFile(file) && /\.[cm]?tsx?$/.test(file))) return true;
 
-  const escape = (text: string) => text.replaceAll(/\W/g, String.raw`\$&`);
-  const namesOutput = `['"\`/](${outputs.map(escape).join('|')})['"\`/]`;
-  const importsPackage = String.raw`(from|import|require)\s*\(?\s*['"]((\.\./?)+['"]|#|${escape(manifest.name ?? '\0')}['"/])`;
+  const namesOutput = `['"\`/](${outputs.map(RegExp.escape).join('|')})['"\`/]`;
+  const importsPackage = String.raw`(from|import|require)\s*\(?\s*['"]((\.\./?)+['"]|#|${RegExp.escape(manifest.name ?? '\0')}['"/])`;
   const usesOutput = new RegExp(`${namesOutput}|${importsPackage}`);
   const loadable = files.filter((file) => CODE.test(file) && !NEVER_LOADED_BY_TESTS.test(file));
   return usesOutput.test(settings) || loadable.some((file) => usesOutput.test(read(file)));

@@ -28,8 +28,7 @@ export function manifestsIn(place: Place): string[] {
   const isManifest = (name: string) =>
     name === 'package.json' || TOOLCHAINS.some(({ manifest }) => manifest.test(name));
   const isOwn = (file: string) => isManifest(path.posix.basename(file)) && !ASIDE.test(file);
-  if (!listed.has(place)) listed.set(place, listFiles(place.folder, place.root).filter(isOwn));
-  return listed.get(place)!;
+  return listed.getOrInsertComputed(place, () => listFiles(place.folder, place.root).filter(isOwn));
 }
 
 export function toolchainsIn(place: Place): { toolchain: Toolchain; manifests: string[] }[] {

@@ -11,13 +11,13 @@ import {
 } from '../../checks/requirements/receipt.ts';
 import { keysIn } from '../../checks/requirements/ties.ts';
 import type { Verified } from '../../checks/requirements/verification.ts';
-import { append } from '../../engine/groups.ts';
 import { writeAtomically } from '../../host/atomic.ts';
 import { digestOf, digestOfPath, settingsFinder } from '../../host/digest.ts';
 import { isInside, relativePath } from '../../host/paths.ts';
 import { entriesOf } from '../../host/reading.ts';
 import { readSettingsText } from '../files.ts';
 import { languageOf } from '../languages.ts';
+import { memoised } from '../memoised.ts';
 import { isTestFile } from '../sources/conventions.ts';
 import { listFiles } from '../sources/listing.ts';
 import { version } from '../version.ts';
@@ -28,16 +28,11 @@ export const RECEIPTS_FOLDER = 'redcheck-receipts';
 /** Left out where a result's inputs are unknown. A rule's own words count in any case. */
 const NO_INPUT = new RegExp(`\\.md$|(?:^|/)(?:${RECEIPTS_FOLDER}/|requirements\\.ya?ml$)`, 'i');
 
-function cached<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key)!;
-}
-
 /** The project's files as they are now. Each is read once, however many receipts rest on it. */
 function presentOf({ place: { folder, root }, config, ledger, codebase }: Books) {
   const tagged = new Map<string, string[]>();
   for (const file of listFiles(folder, root).filter((found) => languageOf(found) && isTestFile(found))) {
-    for (const key of keysIn(codebase.read(file)!)) append(tagged, key, file);
+    for (const key of keysIn(codebase.read(file)!)) tagged.getOrInsert(key, []).push(file);
   }
   const fromRoot = (file: string) => relativePath(root, path.join(folder, file));
   const fromProject = (file: string) => relativePath(folder, path.join(root, file));
@@ -48,7 +43,7 @@ function presentOf({ place: { folder, root }, config, ledger, codebase }: Books)
       .map(fromProject)
       .filter((file) => !NO_INPUT.test(file) && !ledgerFiles.has(file)));
   const settingsAround = settingsFinder(root);
-  const filesOf = cached((listed) => {
+  const filesOf = memoised((listed) => {
     const inputs = JSON.parse(listed) as Receipt['inputs'];
     const files = inputs === 'all' ? everything() : inputs.filter((file) => !file.startsWith(RECEIPTS_FOLDER));
     return [
@@ -60,12 +55,12 @@ function presentOf({ place: { folder, root }, config, ledger, codebase }: Books)
     everything().filter(
       (file) => languageOf(file)?.compiled && isInside(path.join(folder, inner), path.join(folder, file)),
     );
-  const digestOfFile = cached((file) => {
+  const digestOfFile = memoised((file) => {
     const place = path.join(folder, file);
     const code = fs.statSync(place, { throwIfNoEntry: false })?.isDirectory() ? compiledIn(file) : [];
     return code.length > 0 ? digestOf(code.join('\0')) : digestOfPath(place, { anyLineEnds: true });
   });
-  const digestOfInputs = cached((listed) =>
+  const digestOfInputs = memoised((listed) =>
     digestOf(JSON.stringify(filesOf(listed).map((file) => [file, digestOfFile(file)]))),
   );
   const { runner, command, build, mutate } = config;
@@ -131,7 +126,7 @@ export function readReceipts(books: Books): Recorded[] {
 export function writeReceipts(books: Books, results: Verified[], began: number): string[] {
   const folder = path.join(books.place.folder, RECEIPTS_FOLDER);
   const { circumstances, filesOf } = presentOf(books);
-  const changedMeanwhile = cached((file) => {
+  const changedMeanwhile = memoised((file) => {
     const stats = fs.statSync(path.join(books.place.folder, file), { throwIfNoEntry: false });
     // The clock counts whole milliseconds, and a time in the future shows only that some other clock is off.
     const modified = Math.floor(stats?.isFile() ? stats.mtimeMs : 0);

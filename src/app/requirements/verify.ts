@@ -105,7 +105,7 @@ async function accept({ place: { folder }, config }: Books, results: Verified[])
   const files = new Map<string, Map<string, Control[]>>();
   for (const { requirement, judgement } of accepted) {
     const file = homeOf(requirement, folder, config.requirements);
-    files.set(file, (files.get(file) ?? new Map()).set(requirement.id, acceptable(judgement)));
+    files.getOrInsert(file, new Map()).set(requirement.id, acceptable(judgement));
   }
   for (const [file, additions] of files) {
     const place = path.join(folder, file);

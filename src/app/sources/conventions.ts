@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readSettingsText } from '../files.ts';
+import { memoised } from '../memoised.ts';
 
 const TEST_NAME = /(^|[/._-])(test|spec|e2e|cy)\.[cm]?[jt]sx?$/i;
 const TEST_FOLDER = /^(tests?|specs?|e2e|cypress)$/i;
@@ -92,12 +93,4 @@ function isCompiled(file: string, listed: ReadonlySet<string>, outsideSrc: boole
   const siblings = [`${file}.map`, `${stem}.${flavour}ts`, `${stem}.tsx`];
   if (outsideSrc && stem.includes('/')) siblings.push(`${stem}.d.${flavour}ts`);
   return siblings.some((sibling) => listed.has(sibling));
-}
-
-function memoised<Value>(compute: (folder: string) => Value): (folder: string) => Value {
-  const known = new Map<string, Value>();
-  return (folder) => {
-    if (!known.has(folder)) known.set(folder, compute(folder));
-    return known.get(folder)!;
-  };
 }

@@ -47,7 +47,7 @@ export function chooseTargets(place: Place, scope: Scope): (testFiles: ReadonlyS
       if (selector.excludes) for (const file of [...chosen.keys()].filter(selector.matches)) chosen.delete(file);
       const mayOverrule = !(startsFromAll && selector === listed[0]);
       for (const file of sourcesOf(selector, place, testFiles, mayOverrule)) {
-        chosen.set(file, [...(chosen.get(file) ?? []), selector.range]);
+        chosen.getOrInsert(file, []).push(selector.range);
       }
     }
     const targets = [...chosen]

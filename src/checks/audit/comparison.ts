@@ -1,5 +1,4 @@
 import { diffArrays } from 'diff';
-import { append } from '../../engine/groups.ts';
 import type { Source } from '../../model/mutant.ts';
 import type { Outline, Scope, Statement } from '../../model/outline.ts';
 
@@ -119,7 +118,7 @@ export function compare(revisions: Revision[]): Comparison {
       .filter((statement) => !counterparts.has(statement));
   const [gone, come] = [unpaired('before'), unpaired('after')];
   const starts = new Map<string, number[]>();
-  for (const [index, { shape }] of gone.entries()) append(starts, shape, index);
+  for (const [index, { shape }] of gone.entries()) starts.getOrInsert(shape, []).push(index);
   const moved = new Set<Statement | undefined>();
   const blockAt = (from: number, to: number) => {
     let length = 0;

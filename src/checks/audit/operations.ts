@@ -80,10 +80,10 @@ export function successorsOf(
     for (const version of revisions.flatMap((revision) => revision[side] ?? [])) {
       for (const mutant of mutantsOf(version)) {
         const { owner } = surroundingsOf(version, mutant);
-        const known = ids.get(owner) ?? new Map<string, string>();
+        const known = ids.getOrInsert(owner, new Map());
         let rank = 0;
         while (known.has(`${mutant.family} ${mutant.needs} ${rank}`)) rank++;
-        ids.set(owner, known.set(`${mutant.family} ${mutant.needs} ${rank}`, mutant.id));
+        known.set(`${mutant.family} ${mutant.needs} ${rank}`, mutant.id);
       }
     }
     return ids;

@@ -5,7 +5,6 @@ import type { Suite } from '../../engine/suite.ts';
 import type { Mutant } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
 import type { RunResult } from '../../model/result.ts';
-import { groupBy } from '../survivors/score.ts';
 
 /** Of the statements and conditions in a file that hold something to mutate, how many the tests run. */
 export interface FileReach {
@@ -40,7 +39,7 @@ function reachOf(mutants: Mutant[], suites: Suite[]): FileReach[] {
   const sites = new Set(suites.flatMap(({ reach }) => [...reach.keys()]));
   const statementsOf = (some: Mutant[]) => new Set(some.map(({ statement }) => `${statement.start}-${statement.end}`));
   const recorded = mutants.filter((mutant) => mutant.switch && !mutant.setAside && !mutant.arid);
-  return [...groupBy(recorded, ({ file }) => file)].map(([file, ofFile]) => ({
+  return [...Map.groupBy(recorded, ({ file }) => file)].map(([file, ofFile]) => ({
     file,
     reached: statementsOf(ofFile.filter((mutant) => sites.has(mutant.switch!.site))).size,
     total: statementsOf(ofFile).size,

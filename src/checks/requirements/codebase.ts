@@ -22,8 +22,9 @@ export function codebaseOf(
   const charts = new Map<string, Chart | undefined>();
   const chart = (file: string) => {
     const text = read(file);
-    if (!charts.has(file)) charts.set(file, text === undefined ? undefined : charterOf(file)?.chart({ file, text }));
-    return charts.get(file);
+    return charts.getOrInsertComputed(file, () =>
+      text === undefined ? undefined : charterOf(file)?.chart({ file, text }),
+    );
   };
   const lineAt = (file: string, offset: number) =>
     read(file)!
@@ -31,14 +32,13 @@ export function codebaseOf(
       .split(/\r\n?|\n/).length;
   const labelled = new Map<string, { first: number; last: number; labels: string[] }[]>();
   function labelsAt(file: string, line: number): string[] {
-    if (!labelled.has(file)) {
+    const tests = labelled.getOrInsertComputed(file, () => {
       const statements = outlineOf({ file, text: read(file) ?? '' })?.statements ?? [];
-      const tests = statements.flatMap(({ start, end, labels = [] }) =>
+      return statements.flatMap(({ start, end, labels = [] }) =>
         labels.length > 0 ? { first: lineAt(file, start), last: lineAt(file, end), labels } : [],
       );
-      labelled.set(file, tests);
-    }
-    return labelled.get(file)!.flatMap(({ first, last, labels }) => (first <= line && line <= last ? labels : []));
+    });
+    return tests.flatMap(({ first, last, labels }) => (first <= line && line <= last ? labels : []));
   }
   return {
     read,

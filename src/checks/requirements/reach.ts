@@ -1,4 +1,3 @@
-import { append } from '../../engine/groups.ts';
 import type { Panel } from '../../engine/panels.ts';
 import type { Prepared } from '../../engine/preparation.ts';
 import type { KnownTest } from '../../engine/suite.ts';
@@ -31,21 +30,17 @@ export function reachFinder({ files, mutants, suites }: Prepared, codebase: Code
   const bySite = new Map<number, Mutant>();
   for (const mutant of mutants) {
     if (!mutant.switch) continue;
-    append(byFile, mutant.file, mutant);
+    byFile.getOrInsert(mutant.file, []).push(mutant);
     bySite.set(mutant.switch.site, mutant);
   }
   const sitesOfTest = new Map<KnownTest, number[]>();
   for (const { reach } of suites)
-    for (const [site, tests] of reach) for (const test of tests) append(sitesOfTest, test, site);
+    for (const [site, tests] of reach) for (const test of tests) sitesOfTest.getOrInsert(test, []).push(site);
   const placed = new Map<string, { landmark: Landmark; sites: number[] }[]>();
-  const placedIn = (file: string) => {
-    if (!placed.has(file))
-      placed.set(
-        file,
-        landmarksIn(codebase, file).map((landmark) => ({ landmark, sites: sitesOf(landmark, byFile.get(file)!) })),
-      );
-    return placed.get(file)!;
-  };
+  const placedIn = (file: string) =>
+    placed.getOrInsertComputed(file, () =>
+      landmarksIn(codebase, file).map((landmark) => ({ landmark, sites: sitesOf(landmark, byFile.get(file)!) })),
+    );
   let all: Decision[] | undefined;
 
   return (panel) => {

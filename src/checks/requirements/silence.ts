@@ -19,12 +19,9 @@ export function silentBoundaries(ledger: Requirement[], codebase: Codebase): Sil
   // Many tests reach one decision, and each answer takes the whole ledger.
   const spokenFor = new Map<Decision, boolean>();
   function isSpokenFor(decision: Decision): boolean {
-    if (!spokenFor.has(decision))
-      spokenFor.set(
-        decision,
-        rules.some((rule) => fits(rule, decision) && kinship(rule.stems, decision).total >= 2),
-      );
-    return spokenFor.get(decision)!;
+    return spokenFor.getOrInsertComputed(decision, () =>
+      rules.some((rule) => fits(rule, decision) && kinship(rule.stems, decision).total >= 2),
+    );
   }
   return (test, mutants) => {
     const tie = tier([test], codebase);

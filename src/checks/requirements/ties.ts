@@ -87,7 +87,7 @@ export function tier(
   const tagged = new Map<string, Test[]>();
   for (const test of tests) {
     for (const key of keysIn(`${test.titles.join(' ')} ${labelsOf(test, labels)}`))
-      tagged.set(key, [...(tagged.get(key) ?? []), test]);
+      tagged.getOrInsert(key, []).push(test);
   }
   return ({ id, tests: names }) => {
     const named = names.map(({ name }) => tests.filter((test) => isNamed(test, name)));

@@ -1,6 +1,6 @@
 import { contains, type Span } from '../../model/mutant.ts';
 import type { Judged } from '../../model/result.ts';
-import { groupBy, isDetected, isSurvivor } from './score.ts';
+import { isDetected, isSurvivor } from './score.ts';
 
 /** Survivors that one change to the tests is likely to kill together. */
 export interface Finding {
@@ -59,7 +59,7 @@ const byPlace = (a: Span, b: Span) => a.start - b.start || b.end - a.end;
 /** Every survivor, in exactly one finding. The most pressing finding comes first. */
 export function findingsOf(mutants: readonly Judged[]): Finding[] {
   const judged = mutants.filter((mutant) => isDetected(mutant) || isSurvivor(mutant));
-  return [...groupBy(judged, ({ file }) => file).values()]
+  return [...Map.groupBy(judged, ({ file }) => file).values()]
     .flatMap((ofFile) => findingsOfFile(ofFile.toSorted(byPlace)))
     .map((finding) => ({ finding, rank: rankOf(finding) }))
     .sort(
@@ -110,8 +110,7 @@ function survivedFindings(mutants: Judged[]): Finding[] {
       continue;
     }
     const key = `${mutant.statement.start}-${mutant.statement.end}`;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
+    const group = groups.getOrInsert(key, []);
     group.push(mutant);
     if (!detected.some((other) => contains(mutant, other))) blind = { span: mutant, group };
   }

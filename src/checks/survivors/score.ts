@@ -33,13 +33,3 @@ export function tally(mutants: readonly Pick<Judged, 'status'>[]): Tally {
   const judged = detected + counts.survived + counts.unreached;
   return { ...counts, score: judged === 0 ? null : (100 * detected) / judged };
 }
-
-/** In the order of first appearance. */
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}

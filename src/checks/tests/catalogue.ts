@@ -1,4 +1,3 @@
-import { append } from '../../engine/groups.ts';
 import type { Target } from '../../engine/job.ts';
 import type { Change as Patch } from '../../engine/patches.ts';
 import type { Mutant } from '../../model/mutant.ts';
@@ -19,7 +18,7 @@ export class Catalogue {
   constructor(mutants: Mutant[], targets: Target[]) {
     this.#targets = new Map(targets.map((target) => [target.file, target]));
     this.#names = new Set([...new Set(mutants.map(({ symbol }) => symbol))].flatMap((symbol) => symbol.split('.')));
-    for (const mutant of mutants) if (mutant.switch) append(this.#bySite, mutant.switch.site, mutant);
+    for (const mutant of mutants) if (mutant.switch) this.#bySite.getOrInsert(mutant.switch.site, []).push(mutant);
     this.built = mutants.filter((one) => !one.switch && !one.unbuildable && this.source(one.file).language.compiled);
   }
 

@@ -1,4 +1,3 @@
-import { append } from '../../engine/groups.ts';
 import type { Job } from '../../engine/job.ts';
 import { Lab } from '../../engine/lab.ts';
 import { prepareNarrowly } from '../../engine/narrowing.ts';
@@ -103,7 +102,7 @@ export async function examineTests(job: TestsJob, prepared: Prepared, shelf: She
   if (posts[0]) mirrors.push(...(await findBuiltMirrors(examined, posts[0], shelf.traced(), catalogue)));
 
   const shown = await tellsOfRuns(examined, mirrors, catalogue, prepared);
-  for (const [dossier, tell] of pins) append(shown, dossier, tell);
+  for (const [dossier, tell] of pins) shown.getOrInsert(dossier, []).push(tell);
   return concluded(chosen, all, shown, shelf, catalogue);
 }
 
@@ -112,7 +111,9 @@ function batches(dossiers: Dossier[], workers: number): Dossier[][] {
   const byFile = new Map<string, Dossier[]>();
   for (const dossier of dossiers) {
     const { suite, known, usual } = dossier;
-    append(byFile, usual.overlapped ? known.test.id : `${suite.runner} ${suite.unit.id} ${known.test.file}`, dossier);
+    byFile
+      .getOrInsert(usual.overlapped ? known.test.id : `${suite.runner} ${suite.unit.id} ${known.test.file}`, [])
+      .push(dossier);
   }
   return [...byFile.values()].flatMap((batch) => {
     const milliseconds = batch.reduce((sum, { known }) => sum + known.record.milliseconds, 0);
@@ -135,8 +136,7 @@ function concluded(
   const privates = new Map<string, string[]>();
   const privateNames = (file: string) => {
     const source = catalogue.source(file);
-    if (!privates.has(file)) privates.set(file, source.language.tests?.privateNames(source) ?? []);
-    return privates.get(file)!;
+    return privates.getOrInsertComputed(file, () => source.language.tests?.privateNames(source) ?? []);
   };
   return chosen
     .map((dossier): CheckedTest => {

@@ -106,23 +106,20 @@ export class Dealer {
 
   /** Those of the line on which the change begins. */
   #wordsOf(mutant: Mutant): string[] {
-    let words = this.#words.get(mutant);
-    if (!words) {
+    return this.#words.getOrInsertComputed(mutant, () => {
       const { text } = this.#catalogue.source(mutant.file);
       const start = text.lastIndexOf('\n', mutant.start) + 1;
       const [line = ''] = text.slice(start, start + 200).split('\n', 1);
-      this.#words.set(mutant, (words = [...wordsIn(line)]));
-    }
-    return words;
+      return [...wordsIn(line)];
+    });
   }
 
   #countsIn(file: string): Map<string, number> {
-    let counts = this.#counts.get(file);
-    if (!counts) {
-      this.#counts.set(file, (counts = new Map()));
+    return this.#counts.getOrInsertComputed(file, () => {
+      const counts = new Map<string, number>();
       for (const [word] of this.#catalogue.source(file).text.matchAll(WORD))
         counts.set(word, (counts.get(word) ?? 0) + 1);
-    }
-    return counts;
+      return counts;
+    });
   }
 }

@@ -65,19 +65,17 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
   const parents = new Set([...suite.tests.keys()].map((position) => position.replace(/\.?[^.]+$/, '')));
 
   const owners = new Map<Assertion, Block | undefined>();
-  const ownerOf = (assertion: Assertion) => {
-    if (!owners.has(assertion)) {
-      const around = shelf.code(assertion.file)!.blocks;
-      owners.set(
-        assertion,
-        around.find((block) => blocks.has(block) && contains(block, assertion)),
-      );
-    }
-    return owners.get(assertion);
-  };
+  const ownerOf = (assertion: Assertion) =>
+    owners.getOrInsertComputed(assertion, () =>
+      shelf.code(assertion.file)!.blocks.find((block) => blocks.has(block) && contains(block, assertion)),
+    );
 
-  /** For each file, the assertions in its reach of which no run is seen. */
   const unseen = new Map<string, Assertion[]>();
+  /** The assertions in a file's reach of which no run is seen. */
+  const unseenFrom = (file: string) =>
+    unseen.getOrInsertComputed(file, () =>
+      shelf.family(file).flatMap(({ assertions }) => assertions.filter(({ hidden }) => hidden === 'runs')),
+    );
 
   return located.flatMap(({ known, code, block }): Dossier[] => {
     const { test, record } = known;
@@ -96,11 +94,6 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
       .filter(({ within }) => within !== 'set-up' && within !== 'tear-down');
     const onlyPrepares = ran.every(({ form }) => form === 'no-throw');
     if (parents.has(record.position) && onlyPrepares && test.state === 'passing') return [];
-    if (!unseen.has(test.file))
-      unseen.set(
-        test.file,
-        shelf.family(test.file).flatMap(({ assertions }) => assertions.filter(({ hidden }) => hidden === 'runs')),
-      );
     const { titles } = test;
     const place = {
       file: code?.file ?? test.file,
@@ -131,7 +124,7 @@ export function openDossiers(suite: Suite, shelf: Shelf): Dossier[] {
         sites: sites.get(known)!,
         own,
         ran,
-        partlyHidden: ran.some(({ hidden }) => hidden) || unseen.get(test.file)!.some(({ number }) => own(number)),
+        partlyHidden: ran.some(({ hidden }) => hidden) || unseenFrom(test.file).some(({ number }) => own(number)),
         ...blank,
         accepted: new Map(),
       },

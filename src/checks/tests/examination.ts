@@ -161,9 +161,7 @@ export class Examination {
    */
   async #upheld(red: Map<Dossier, Finding>, settings: Settings, result: Result): Promise<[Dossier, Finding][]> {
     const { only } = settings;
-    const key = String(only);
-    const vouched = this.#vouched.get(key) ?? new Set();
-    this.#vouched.set(key, vouched);
+    const vouched = this.#vouched.getOrInsert(String(only), new Set());
     const proofs = [...red].filter(([, { kind }]) => kind === 'sharp');
     if (proofs.length === 0 && [...red.keys()].every((dossier) => vouched.has(dossier))) return [...red];
 

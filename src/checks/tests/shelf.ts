@@ -1,4 +1,3 @@
-import { append } from '../../engine/groups.ts';
 import type { Amendable } from '../../model/complaint.ts';
 import type { Source } from '../../model/mutant.ts';
 import type { Assertion, Block, TestCode, TestReader } from '../../model/test-code.ts';
@@ -37,7 +36,7 @@ export class Shelf {
     this.#files.set(file, code);
     if (source) this.#readers.set(file, source.reader);
     for (const assertion of code?.assertions ?? []) this.#assertions.push(assertion);
-    for (const block of code?.blocks ?? []) append(this.#byTitle, block.title, { code: code!, block });
+    for (const block of code?.blocks ?? []) this.#byTitle.getOrInsert(block.title, []).push({ code: code!, block });
     for (const meant of code?.imports ?? []) meant.some((path) => this.add(path));
     return code;
   }

@@ -1,4 +1,3 @@
-import { append } from '../../engine/groups.ts';
 import { Guide } from '../../engine/plan.ts';
 import type { Prepared } from '../../engine/preparation.ts';
 import type { Suite } from '../../engine/suite.ts';
@@ -18,7 +17,7 @@ export async function findFaked(dossiers: Dossier[], examination: Examination, c
   for (const dossier of dossiers) {
     for (const mutant of catalogue.at(dossier.sites))
       if (mutant.family === 'NearArgument' && catalogue.source(mutant.file).language.compiled)
-        append(reaching, mutant, dossier);
+        reaching.getOrInsert(mutant, []).push(dossier);
   }
   for (const [mutant, group] of reaching) {
     const { traces } = await examination.run({ switch: mutant.switch, only: selectionOf(group) });
@@ -35,7 +34,7 @@ export async function tellsOfRuns(dossiers: Dossier[], mirrors: Mirror[], catalo
   for (const dossier of dossiers.filter(({ usual }) => usual.faked.length > 0)) {
     for (const mutant of catalogue.at(dossier.sites)) {
       if (mutant.family === 'NearArgument' && dossier.usual.faked.includes(placeOf(mutant)))
-        append(passedToFakes, mutant, dossier);
+        passedToFakes.getOrInsert(mutant, []).push(dossier);
     }
   }
   const stations = prepared.posts.map(({ station }) => station);
@@ -56,13 +55,14 @@ export async function tellsOfRuns(dossiers: Dossier[], mirrors: Mirror[], catalo
   if (unnoticed.length > 0) unnoticed = await unnoticedIn(await prepared.surveyRest(), unnoticed);
 
   const tells = new Map<Dossier, Tell[]>();
-  for (const mirror of mirrors) append(tells, mirror.dossier, mirrorTell(mirror, !unnoticed.includes(mirror.mutant)));
+  for (const mirror of mirrors)
+    tells.getOrInsert(mirror.dossier, []).push(mirrorTell(mirror, !unnoticed.includes(mirror.mutant)));
   for (const mutant of unnoticed) {
     const { file, line, description } = catalogue.describe(mutant);
     const message = `At ${file}:${line}, ${description} and no test notices: the fake answers the same.`;
     const remedy = 'Use a fake that records its arguments, and assert them.';
     for (const dossier of passedToFakes.get(mutant) ?? [])
-      append(tells, dossier, { kind: 'deaf-fake', file, line, message, remedy });
+      tells.getOrInsert(dossier, []).push({ kind: 'deaf-fake', file, line, message, remedy });
   }
   return tells;
 }

@@ -111,8 +111,7 @@ const unassigned = new WeakMap<Node, Set<string>>();
 
 function unassignedAround(tree: Tree, node: Node): Set<string> {
   const member = closest(node, isMember) ?? tree.root;
-  if (!unassigned.has(member)) unassigned.set(member, unassignedIn(tree, member));
-  return unassigned.get(member)!;
+  return unassigned.getOrInsertComputed(member, () => unassignedIn(tree, member));
 }
 
 function isInStructConstructor(node: Node): boolean {

@@ -48,7 +48,6 @@ export function orderSensitivity(tree: Tree): (node: Node) => boolean {
   const known = new Map<Node, boolean>();
   return (node) => {
     const member = closest(node, isMember);
-    if (member && !known.has(member)) known.set(member, makesStaticState(tree, member));
-    return member !== undefined && known.get(member)!;
+    return member !== undefined && known.getOrInsertComputed(member, () => makesStaticState(tree, member));
   };
 }

@@ -37,7 +37,7 @@ function declarationsIn(tree: Tree): Map<string, Node[]> {
       node.type === 'implicit_parameter'
         ? node
         : field(node, node.type === 'foreach_statement' ? 'left' : DECLARES.test(node.type) ? 'name' : '');
-    if (name) byName.set(textOf(tree, name), [...(byName.get(textOf(tree, name)) ?? []), node]);
+    if (name) byName.getOrInsert(textOf(tree, name), []).push(node);
   }
   return byName;
 }
@@ -46,8 +46,10 @@ function declarationsIn(tree: Tree): Map<string, Node[]> {
 export function declarationOf(tree: Tree, use: Node): Node | undefined {
   const isOwn = use.type === 'member_access_expression' && use.children[0]!.type === 'this';
   if (!isOwn && use.type !== 'identifier') return undefined;
-  if (!declared.has(tree)) declared.set(tree, declarationsIn(tree));
-  const named = declared.get(tree)!.get(textOf(tree, isOwn ? field(use, 'name') : use)) ?? [];
+  const named =
+    declared
+      .getOrInsertComputed(tree, () => declarationsIn(tree))
+      .get(textOf(tree, isOwn ? field(use, 'name') : use)) ?? [];
   const scopeAround = (node: Node) => closest(node.parent, (around) => isType(around) || isFunction(around));
   for (let scope = isOwn ? closest(use, isType) : scopeAround(use); scope; scope = scopeAround(scope)) {
     const found = named.findLast((node) => scopeAround(node) === scope && (isType(scope) || node.start < use.start));
@@ -80,8 +82,7 @@ const known = new WeakMap<Node, Kind | undefined>();
 
 export function kindOf(tree: Tree, expression: Node): Kind | undefined {
   const node = bare(expression);
-  if (!known.has(node)) known.set(node, guess(tree, node));
-  return known.get(node);
+  return known.getOrInsertComputed(node, () => guess(tree, node));
 }
 
 function guess(tree: Tree, node: Node): Kind | undefined {

@@ -27,9 +27,10 @@ export function packageFinder({ read, list }: ProjectFiles): (imported: string) 
 export const importFinder: ImportFinder = (folder, files, isTestCode) => {
   const read = (file: string) => fs.readFileSync(path.join(folder, file), 'utf8');
   const folderOf = packageFinder({ read, list: () => files });
-  const packages = new Map<string | undefined, string[]>();
-  for (const file of files.filter((one) => one.endsWith('.go')))
-    packages.set(dirname(file), [...(packages.get(dirname(file)) ?? []), file]);
+  const packages = Map.groupBy<string | undefined, string>(
+    files.filter((file) => file.endsWith('.go')),
+    (file) => dirname(file),
+  );
   const sourcesIn = (place: string | undefined) =>
     packages.get(place)?.filter((file) => !file.endsWith('_test.go')) ?? [];
   // A module that is replaced by a folder is imported under a name that need not be its own.

@@ -42,7 +42,7 @@ export function orderSensitivity(tree: Tree, names: Names): (node: Node) => bool
     for (const node of descendants(top)) {
       if (writes(node)) writers.add(top);
       const name = calleeOf(tree, node).split('.').at(-1);
-      if (name) (callers.get(name) ?? callers.set(name, []).get(name)!).push(top);
+      if (name) callers.getOrInsert(name, []).push(top);
     }
   }
   for (const writer of writers)

@@ -22,11 +22,10 @@ const stemOf = (file: string) =>
 export const importFinder: ImportFinder = (folder, files, isTestCode) => {
   const byStem = new Map<string, string[]>();
   const byEnding = new Map<string, string[]>();
-  const add = (index: typeof byStem, key: string, file: string) => index.get(key)?.push(file) ?? index.set(key, [file]);
   for (const file of files) {
     const parts = stemOf(file).split('/');
-    add(byStem, parts.join('/'), file);
-    for (const [index] of parts.entries()) add(byEnding, parts.slice(index).join('/'), file);
+    byStem.getOrInsert(parts.join('/'), []).push(file);
+    for (const [index] of parts.entries()) byEnding.getOrInsert(parts.slice(index).join('/'), []).push(file);
   }
   const manifest = path.join(folder, 'package.json');
   const ownManifest = fs.existsSync(manifest) ? fs.readFileSync(manifest, 'utf8') : '';

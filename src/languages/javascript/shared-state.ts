@@ -73,15 +73,11 @@ function isLocal(written: Node, { locals, fresh }: Scope): boolean {
  */
 export function orderSensitivity({ paths, text }: Tree): (path: Path) => boolean {
   const scopes = new Map<Path | undefined, Scope>();
-  const scopeOf = (owner: Path | undefined): Scope => {
-    let scope = scopes.get(owner);
-    if (!scope) {
+  const scopeOf = (owner: Path | undefined): Scope =>
+    scopes.getOrInsertComputed(owner, () => {
       const parameters = owner && isFunction(owner.node) ? owner.node.params.flatMap(boundNames) : [];
-      scope = { locals: new Set(parameters), fresh: new Set(), lastWrite: -1, usesModuleState: false };
-      scopes.set(owner, scope);
-    }
-    return scope;
-  };
+      return { locals: new Set(parameters), fresh: new Set(), lastWrite: -1, usesModuleState: false };
+    });
 
   // A function that is called on the spot at the top level, as in UMD, is only a wrapper around the module.
   const ownerOf = ({ owner }: Path) => (owner && isModuleWrapper(owner) ? undefined : owner);

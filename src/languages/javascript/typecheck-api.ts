@@ -80,9 +80,9 @@ export function apiCompiler(
       const text = texts.get(path.resolve(name));
       if (text !== undefined) return ts.createSourceFile(name, text, version);
       // The compiler's own reader drops a byte-order mark, which the offsets of patches count.
-      if (!parsed.has(name))
-        parsed.set(name, fs.existsSync(name) ? ts.createSourceFile(name, read(name), version) : undefined);
-      return parsed.get(name);
+      return parsed.getOrInsertComputed(name, () =>
+        fs.existsSync(name) ? ts.createSourceFile(name, read(name), version) : undefined,
+      );
     };
     const program = (latest = ts.createProgram(files, options, { ...base, getSourceFile }, latest));
     return {

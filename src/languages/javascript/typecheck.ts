@@ -34,8 +34,8 @@ export async function typeCheck(
   const scopes = new Map<string, ReturnType<typeof scopesOf>>();
   const candidates = checked.map(({ file: relative, start, end, replacement }): Candidate => {
     const file = path.join(lane.root, relative);
-    if (!scopes.has(file)) scopes.set(file, scopesOf({ file, text: fs.readFileSync(file, 'utf8') }));
-    return { file, start, end, replacement, ...scopes.get(file)!({ start, end }) };
+    const scopeAt = scopes.getOrInsertComputed(file, () => scopesOf({ file, text: fs.readFileSync(file, 'utf8') }));
+    return { file, start, end, replacement, ...scopeAt({ start, end }) };
   });
 
   const host = forkNode({ lane, entry: distFile('languages/javascript/typecheck-host.js'), cwd: lane.root });

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Page } from './data.ts';
 
 /** The built parts of the page that are the same for every project. */
@@ -19,7 +19,7 @@ const inlined = (script: string) => script.replaceAll(/<(?=!--|\/script)/gi, Str
 /** The user's text is only in the data, which has no `<`. The policy lets no other script run and no request leave. */
 export function htmlDocument(page: Page, assets: Assets): string {
   const scripts = assets.scripts.map(inlined);
-  const hashes = scripts.map((script) => `'sha256-${createHash('sha256').update(script).digest('base64')}'`);
+  const hashes = scripts.map((script) => `'sha256-${hash('sha256', script, 'base64')}'`);
   const policy = `default-src 'none'; script-src ${hashes.join(' ')}; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">

@@ -14,7 +14,7 @@ function parseModule(source: Source, rules: ChartRules): Module | undefined {
   try {
     const module: Module = { ...rules.parse(source.text), file: source.file, bindings: new Map(), writes: new Map() };
     const add = <Item>(map: Map<string, Item[]>, name: Node, item: Item) =>
-      map.get(textOf(module, name))?.push(item) ?? map.set(textOf(module, name), [item]);
+      map.getOrInsert(textOf(module, name), []).push(item);
     for (const node of module.nodes) {
       for (const binding of rules.bindingsAt(node)) add(module.bindings, binding.name, binding);
       const name = node.type === 'identifier' ? node : node.type === rules.types.member && node.children.at(-1);
@@ -46,8 +46,9 @@ export function charterOf(project: ProjectFiles, rules: ChartRules): Charter {
   const modules = new Map<string, Module | undefined>();
   const open = (file: string) => {
     const text = project.read(file);
-    if (!modules.has(file)) modules.set(file, text === undefined ? undefined : parseModule({ file, text }, rules));
-    return modules.get(file);
+    return modules.getOrInsertComputed(file, () =>
+      text === undefined ? undefined : parseModule({ file, text }, rules),
+    );
   };
   const values = evaluator(rules, rules.homes(project, open));
   return {

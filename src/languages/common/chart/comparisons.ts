@@ -81,7 +81,7 @@ export function shortfallOf({ code, later, symbol, isHandedIn }: Counted): Compa
   if (/^(?:\+\+|--)/.test(code)) return undefined;
   if (/(?:\+\+|--)$/.test(code)) return 'before-adding';
   const size = SIZE.exec(code);
-  const counted = (size?.[1] ?? size?.[2] ?? code).replace(/[^\w\s]/g, '\\$&');
+  const counted = RegExp.escape(size?.[1] ?? size?.[2] ?? code);
   const grows = [
     String.raw`(?<![\w$.])${counted}(?:\.(?:push|unshift|add|set|concat|Add|Push|Enqueue|Insert)\(|\+\+| ?\+=? ?1\b)`,
     String.raw`\+\+${counted}(?![\w$.])|\bappend\(${counted},|\[\.\.\.?${counted},|, ?\.\.\.?${counted}\]`,

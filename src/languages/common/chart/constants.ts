@@ -107,8 +107,9 @@ export function evaluator(rules: NameRules, homes: Homes) {
     // A field that is counted up or set later holds no limit.
     if (modules.some(({ writes }) => writes.has(name))) return [];
     return modules.flatMap((module) => {
-      if (!cells.has(module)) cells.set(module, [...rules.cellsOf(module)]);
-      return cells.get(module)!.flatMap(([own, cell]) => (own === name ? { module, node: cell } : []));
+      return cells
+        .getOrInsertComputed(module, () => [...rules.cellsOf(module)])
+        .flatMap(([own, cell]) => (own === name ? { module, node: cell } : []));
     });
   }
 

@@ -41,8 +41,7 @@ export class Origins {
     for (const write of writes) {
       const name = this.text(write.name);
       if (!write.scope) continue;
-      if (!this.#bindings.has(name)) this.#bindings.set(name, []);
-      this.#bindings.get(name)!.push({ scope: write.scope, writes: [write] });
+      this.#bindings.getOrInsert(name, []).push({ scope: write.scope, writes: [write] });
     }
     for (const write of writes) if (!write.scope) this.#bindingOf(write.name)?.writes.push(write);
   }

@@ -102,16 +102,15 @@ const homes: NameRules['homes'] = ({ read, list }, open) => {
     if (!index) {
       index = new Map();
       for (const file of list().filter((one) => one.endsWith('.cs')))
-        for (const [, type] of (read(file) ?? '').matchAll(TYPE_NAME))
-          index.set(type!, (index.get(type!) ?? new Set<string>()).add(file));
+        for (const [, type] of (read(file) ?? '').matchAll(TYPE_NAME)) index.getOrInsert(type!, new Set()).add(file);
     }
     const declaredIn = (module: Module) =>
       module.nodes
         .filter((node) => isType(node) && textOf(module, field(node, 'name')) === name)
         .map((node) => ({ module, node }));
-    if (!found.has(name))
-      found.set(name, [...(index.get(name) ?? [])].flatMap((file) => open(file) ?? []).flatMap(declaredIn));
-    return found.get(name)!;
+    return found.getOrInsertComputed(name, () =>
+      [...(index!.get(name) ?? [])].flatMap((file) => open(file) ?? []).flatMap(declaredIn),
+    );
   }
 
   /** Of several types with one name, the one whose path is most like the user's, with all its parts and its bases. */

@@ -65,8 +65,7 @@ export function instrument(
       if (copied.get(place)! > MOST_COPIED) return [];
       const probe = probeOf(change.node, place);
       const number = firstNumber + index;
-      if (!sites.has(probe ?? place.node)) sites.set(probe ?? place.node, number);
-      mutant.switch = { number, site: sites.get(probe ?? place.node)! };
+      mutant.switch = { number, site: sites.getOrInsert(probe ?? place.node, number) };
       return [{ mutant, change, place, probe }];
     });
     return write(tree, switched, new Map(loops.filter(([loop]) => stageOf(loop) !== 'withdrawn')));

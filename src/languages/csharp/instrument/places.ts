@@ -125,8 +125,7 @@ export function placeFinder(tree: Tree): (change: Change, extent: Extent) => Pla
     for (let node: Node | undefined = start; node; node = node.parent) {
       // A directive cannot stand inside a string.
       if (node.type === 'interpolation') places.length = 0;
-      if (!known.has(node)) known.set(node, placeAt(tree, node));
-      const place = known.get(node);
+      const place = known.getOrInsertComputed(node, () => placeAt(tree, node));
       if (place && contains(place.span, start)) places.push(place);
     }
     return places;

@@ -135,8 +135,7 @@ export function write(tree: Tree, switched: Switched[], loops: Map<Node, number>
     ];
   };
 
-  const byPlace = new Map<Place, Switched[]>();
-  for (const each of switched) byPlace.set(each.place, [...(byPlace.get(each.place) ?? []), each]);
+  const byPlace = Map.groupBy(switched, ({ place }) => place);
   const writers = { value: valueEdits, statement: statementEdits, body: bodyEdits };
   const top = text.startsWith('\uFEFF') ? 1 : 0;
   const edits = [

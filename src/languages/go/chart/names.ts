@@ -84,15 +84,12 @@ const homes: NameRules['homes'] = (project, open) => {
   const packages = new Map<string, Module[]>();
   function packageIn(folder: string): Module[] {
     const isOwn = (file: string) => dirname(file) === folder && /(?<!_test)\.go$/.test(file);
-    if (!packages.has(folder))
-      packages.set(
-        folder,
-        project
-          .list()
-          .filter(isOwn)
-          .flatMap((file) => open(file) ?? []),
-      );
-    return packages.get(folder)!;
+    return packages.getOrInsertComputed(folder, () =>
+      project
+        .list()
+        .filter(isOwn)
+        .flatMap((file) => open(file) ?? []),
+    );
   }
   const folderOf = packageFinder(project);
   return {

@@ -31,8 +31,8 @@ function sitesOf(tree: Tree, changes: { node: Node; mutant: Mutant }[], starts: 
     if (!host) continue;
     const converter = calleeOf(tree, host.node.parent?.parent);
     const type = kindOfType(converter) === 'number' ? converter : undefined;
-    if (!sites.has(host.node)) sites.set(host.node, { ...host, line: lineOf(host.start, starts), mutants: [], type });
-    sites.get(host.node)!.mutants.push(mutant);
+    const site = sites.getOrInsert(host.node, { ...host, line: lineOf(host.start, starts), mutants: [], type });
+    site.mutants.push(mutant);
   }
   return [...sites.values()].sort((a, b) => a.start - b.start);
 }

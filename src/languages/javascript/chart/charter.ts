@@ -9,14 +9,10 @@ const SLIP =
 
 export function charter(read: ReadFile): Charter {
   const modules = new Map<string, Module | undefined>();
-  const moduleAt = (file: string) => {
-    if (!modules.has(file))
-      modules.set(
-        file,
-        /\.(?:[cm]?[jt]sx?|vue|svelte)$/i.test(file) ? parseModule({ file, text: read(file)! }) : undefined,
-      );
-    return modules.get(file);
-  };
+  const moduleAt = (file: string) =>
+    modules.getOrInsertComputed(file, () =>
+      /\.(?:[cm]?[jt]sx?|vue|svelte)$/i.test(file) ? parseModule({ file, text: read(file)! }) : undefined,
+    );
   const values = evaluator((specifier, importer) => {
     const file = resolveImport(specifier, importer.file, read);
     return file === undefined ? undefined : moduleAt(file);

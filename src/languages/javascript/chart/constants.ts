@@ -132,12 +132,9 @@ export function evaluator(open: OpenImport) {
 
   const cellsOf = new Map<Module, Path[]>();
   function tableCells(module: Module): Path[] {
-    if (!cellsOf.has(module))
-      cellsOf.set(
-        module,
-        [...module.pathOf.values()].filter(({ node, owner }) => node.type === 'Property' && !owner),
-      );
-    return cellsOf.get(module)!;
+    return cellsOf.getOrInsertComputed(module, () =>
+      [...module.pathOf.values()].filter(({ node, owner }) => node.type === 'Property' && !owner),
+    );
   }
 
   return {

@@ -121,8 +121,7 @@ function noteLinks({ imports, exports, passesOn, specifiers }: Module, node: Nod
 
 function noteNames(module: Module, found: Path): void {
   const { node } = found;
-  const add = <Item>(map: Map<string, Item[]>, name: string, item: Item) =>
-    map.set(name, [...(map.get(name) ?? []), item]);
+  const add = <Item>(map: Map<string, Item[]>, name: string, item: Item) => map.getOrInsert(name, []).push(item);
   const bind = (pattern: Node, scope: Node, given?: Node | null, key?: string): void => {
     if (pattern.type === 'Identifier') add(module.bindings, pattern.name, { scope, key, value: given });
     else if (pattern.type === 'AssignmentPattern') bind(pattern.left, scope, pattern.right);

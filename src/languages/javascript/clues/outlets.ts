@@ -33,8 +33,8 @@ function rootOf(expression: Node): { name?: string; isPrivate: boolean } {
 function originFinder({ paths }: Tree): (name: string, from: Path) => Origin {
   const scopes = new Map<Path | undefined, Map<string, Origin>>();
   const declare = (owner: Path | undefined, names: string[], origin: Origin) => {
-    if (!scopes.has(owner)) scopes.set(owner, new Map());
-    for (const name of names) scopes.get(owner)!.set(name, origin);
+    const scope = scopes.getOrInsert(owner, new Map());
+    for (const name of names) scope.set(name, origin);
   };
   for (const path of paths) {
     const { node, owner } = path;

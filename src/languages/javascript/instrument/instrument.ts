@@ -68,10 +68,10 @@ export function instrument(
       edits.push(wrapOperand(path.node, `(${on}?${selection(`${BOARD}.m`, number, site.codes)}:`, ')', Layer.choice));
     } else {
       const changer = selection('o', 0, site.codes);
-      if (!changers.has(changer)) changers.set(changer, `${BOARD}${changers.size}`);
+      const name = changers.getOrInsert(changer, `${BOARD}${changers.size}`);
       const holder = path.parent.node;
       const label = holder.type === 'Property' && holder.shorthand ? `${keyName(holder)}:` : ' ';
-      edits.push(wrapOperand(path.node, `${label}${board}.v(${number},`, `,${changers.get(changer)})`, Layer.value));
+      edits.push(wrapOperand(path.node, `${label}${board}.v(${number},`, `,${name})`, Layer.value));
     }
   }
 

@@ -120,7 +120,7 @@ export class Origins {
 
   #bind(pattern: Node | null, binding: Binding): void {
     for (const name of boundNames(pattern))
-      this.#bindings.set(name, [...(this.#bindings.get(name) ?? []), { ...binding, values: [...binding.values] }]);
+      this.#bindings.getOrInsert(name, []).push({ ...binding, values: [...binding.values] });
   }
 
   #declare(path: Path): void {
