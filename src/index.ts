@@ -4,7 +4,7 @@ function onDemand<Operation extends (...args: never[]) => Promise<unknown>>(load
 }
 
 export const accept = onDemand(async () => (await import('./app/accept.ts')).accept);
-export const audit = onDemand(async () => (await import('./app/audit.ts')).audit);
+export const audit = onDemand(async () => (await import('./app/audit/audit.ts')).audit);
 export const cases = onDemand(async () => (await import('./app/cases/cases.ts')).cases);
 export const assertEval = onDemand(async () => (await import('./app/evals/evals.ts')).assertEval);
 export const evals = onDemand(async () => (await import('./app/evals/evals.ts')).evals);
@@ -33,7 +33,7 @@ export type { EvalDeclaration } from './checks/evals/declaration.ts';
 export type { EvalResult, SubjectResult } from './checks/evals/evaluation.ts';
 export type { Scores } from './checks/evals/scoring.ts';
 export type { CaseTable } from './model/cases.ts';
-export type { AuditOptions } from './app/audit.ts';
+export type { AuditOptions } from './app/audit/audit.ts';
 export type { Config } from './app/config/schema.ts';
 export type { Gate, GateOptions } from './app/gate.ts';
 export type { Init, InitOptions } from './app/init/init.ts';

@@ -10,7 +10,7 @@ import { PLAIN } from '../reports/ci/bulletin.ts';
 import { evalsReport, evalTotals } from '../reports/evals.ts';
 import { bulletinOf, type Result } from '../reports/results.ts';
 import { count, firstFew, percent, place } from '../reports/text.ts';
-import { audit, type AuditOptions } from './audit.ts';
+import { audit, type AuditOptions } from './audit/audit.ts';
 import { scriptsOf } from './detect/manifest.ts';
 import type { Place } from './detect/place.ts';
 import { isInstalled, toolchainsIn } from './detect/toolchains.ts';

@@ -7,7 +7,7 @@ import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
 import type { GateSummary } from '../reports/gate.ts';
 import type { Result } from '../reports/results.ts';
-import type { AuditOptions } from './audit.ts';
+import type { AuditOptions } from './audit/audit.ts';
 import { CONFIG_FILE } from './config/load.ts';
 import { validateConfig } from './config/schema.ts';
 import { checkStep, type Context } from './gate-checks.ts';

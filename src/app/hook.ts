@@ -5,7 +5,7 @@ import { ask } from '../host/git.ts';
 import { Problem } from '../model/problem.ts';
 import { type AuditSummary, concludeAudit } from '../reports/audit-summary.ts';
 import type { StopAnswer } from '../reports/hook.ts';
-import { audit, type AuditOptions } from './audit.ts';
+import { audit, type AuditOptions } from './audit/audit.ts';
 import { locate } from './detect/workspace.ts';
 import { readSettingsText } from './files.ts';
 import { writeOutput } from './output.ts';

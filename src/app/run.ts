@@ -114,7 +114,10 @@ export function meansOf({ project, config }: OpenProject, options: RunOptions): 
     causes: options.causes ?? true,
     mayRun: sourcesRunBy(project),
     typeCheck: async (lane, patches, rules) =>
-      (await import('../languages/javascript/typecheck.ts')).typeCheck(lane, patches, { rules, requested: checkTypes }),
+      (await import('../languages/javascript/typecheck/typecheck.ts')).typeCheck(lane, patches, {
+        rules,
+        requested: checkTypes,
+      }),
     onProgress: options.onProgress,
     signal: options.signal,
   };

@@ -148,7 +148,7 @@ function nothingChosen({ paths = [], titles = [] }: TestsOptions): Problem {
   return new Problem(
     'unjudged',
     'No test can be told apart, or there is no code to mutate.',
-    'Red-checking needs Vitest, Jest, Mocha or node:test: a plain command gives only an exit code.',
+    'Red-checking needs Vitest, Jest, Mocha, node:test, `go test` or `dotnet test`: a plain command gives only an exit code.',
   );
 }
 

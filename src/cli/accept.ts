@@ -1,7 +1,8 @@
 import type { AcceptOptions } from '../app/accept.ts';
 import { count } from '../reports/text.ts';
 import type { Subcommand } from './answer.ts';
-import { withProjectOptions, workers } from './options.ts';
+import { NO_CACHE, withRunOptions } from './options.ts';
+import { withProgress } from './status-line.ts';
 
 export const acceptCommand: Subcommand = (program, choose) => {
   const command = program
@@ -10,16 +11,12 @@ export const acceptCommand: Subcommand = (program, choose) => {
     .argument('[ids...]', 'accept only these mutants')
     .option('--reason <text>', 'why they are accepted, for the reviewer')
     .option('--prune', 'accept nothing new, and drop the entries that are fixed')
-    .option('--concurrency <n>', 'the number of workers (default: one for each core)', workers)
-    .option('--no-cache', 'ignore earlier results');
+    .option(...NO_CACHE);
 
-  withProjectOptions(command).action((ids: string[], options: AcceptOptions) =>
+  withRunOptions(command).action((ids: string[], options: AcceptOptions) =>
     choose(async (signal) => {
-      const [{ accept }, { StatusLine }] = await Promise.all([import('../app/accept.ts'), import('./status-line.ts')]);
-      const status = new StatusLine(process.stderr);
-      const data = await accept({ ...options, ids, signal, onProgress: (progress) => status.show(progress) }).finally(
-        () => status.close(),
-      );
+      const { accept } = await import('../app/accept.ts');
+      const data = await withProgress((onProgress) => accept({ ...options, ids, signal, onProgress }));
       const { file, added, dropped, total } = data;
       const text = `${file} holds ${count(total, 'survivor')}: ${added.length} added, ${dropped.length} dropped as fixed.\n`;
       return { verdict: 'PASS', data, text: () => text };

@@ -1,28 +1,24 @@
-import type { AuditOptions } from '../app/audit.ts';
+import type { AuditOptions } from '../app/audit/audit.ts';
 import type { Subcommand } from './answer.ts';
-import { withProjectOptions, workers } from './options.ts';
+import { APPROVE, NO_CACHE, SINCE, withRunOptions } from './options.ts';
+import { withProgress } from './status-line.ts';
 
 export const auditCommand: Subcommand = (program, choose) => {
   const command = program
     .command('audit')
     .description('pass or fail a change, with its uncommitted and untracked files')
-    .option('--since <ref>', 'judge what came after this commit (default: what is not yet on the default branch)')
-    .option('--approve-exceptions', 'for a reviewer: allow new ignore comments, accepted survivors and looser settings')
-    .option('--concurrency <n>', 'the number of workers (default: one for each core)', workers)
+    .option(...SINCE)
+    .option(...APPROVE)
     .option('--all', 'list every finding, not only the first')
-    .option('--no-cache', 'ignore earlier results');
+    .option(...NO_CACHE);
 
-  withProjectOptions(command).action(({ all, ...options }: AuditOptions & { all?: boolean }) =>
+  withRunOptions(command).action(({ all, ...options }: AuditOptions & { all?: boolean }) =>
     choose(async (signal) => {
-      const [{ audit }, { auditReport }, { StatusLine }] = await Promise.all([
-        import('../app/audit.ts'),
+      const [{ audit }, { auditReport }] = await Promise.all([
+        import('../app/audit/audit.ts'),
         import('../reports/audit.ts'),
-        import('./status-line.ts'),
       ]);
-      const status = new StatusLine(process.stderr);
-      const summary = await audit({ ...options, signal, onProgress: (progress) => status.show(progress) }).finally(() =>
-        status.close(),
-      );
+      const summary = await withProgress((onProgress) => audit({ ...options, signal, onProgress }));
       return { verdict: summary.verdict, data: summary, text: (display) => auditReport(summary, display, all) };
     }),
   );

@@ -3,8 +3,8 @@ import type { EvalsOptions } from '../app/evals/evals.ts';
 import { Problem } from '../model/problem.ts';
 import type { Subcommand } from './answer.ts';
 import { advised, withModelOptions } from './model.ts';
-import { withRunOptions } from './requirements.ts';
-import { withProgress } from './with-progress.ts';
+import { withRunOptions } from './options.ts';
+import { withProgress } from './status-line.ts';
 
 type Flags = EvalsOptions & { score?: boolean; all?: boolean };
 

@@ -1,15 +1,11 @@
 import { text as readAll } from 'node:stream/consumers';
 import { harmless, paragraphs } from '../reports/text.ts';
 import type { Subcommand } from './answer.ts';
-import { workers } from './options.ts';
-import { withProgress } from './with-progress.ts';
+import { positive, SINCE } from './options.ts';
+import { withProgress } from './status-line.ts';
 
 /** Claude Code allows a hook 600 s. */
 const USUAL_SECONDS = 570;
-const SINCE = [
-  '--since <ref>',
-  'judge what came after this commit (default: what is not yet on the default branch)',
-] as const;
 
 const readInput = async () => (process.stdin.isTTY ? '' : readAll(process.stdin));
 
@@ -20,7 +16,7 @@ export const hookCommand: Subcommand = (program, choose) => {
     .command('stop')
     .description("answer Claude Code's Stop event")
     .option(...SINCE)
-    .option('--timeout <seconds>', 'give up, and say so, after this long', workers, USUAL_SECONDS)
+    .option('--timeout <seconds>', 'give up, and say so, after this long', positive, USUAL_SECONDS)
     .option('--json', 'print an answer even if it is empty')
     .action(({ since, timeout }: { since?: string; timeout: number }) =>
       choose(async (signal) => {

@@ -1,7 +1,7 @@
 import type { InitOptions } from '../app/init/init.ts';
 import { harmless, noticeLines, paragraphs } from '../reports/text.ts';
 import type { Subcommand } from './answer.ts';
-import { workers } from './options.ts';
+import { positive } from './options.ts';
 
 const MORE = 'To audit every change, add --claude, --pre-push, --github, --agents or --all.';
 
@@ -12,7 +12,7 @@ export const initCommand: Subcommand = (program, choose) => {
     .option('--claude', 'add a Stop hook to .claude/settings.json')
     .option('--pre-push', "add an audit to git's pre-push hook")
     .option('--github', 'write a GitHub Actions workflow')
-    .option('--shards <n>', 'write the workflow, and spread its whole run over n jobs', workers)
+    .option('--shards <n>', 'write the workflow, and spread its whole run over n jobs', positive)
     .option('--agents', 'add a section to AGENTS.md')
     .option('--all', 'both hooks, the workflow and the section')
     .option('--json', 'print the result as JSON')

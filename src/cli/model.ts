@@ -1,13 +1,8 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { Advised } from '../app/advice.ts';
 import { promptsReport, usageLine } from '../reports/advice.ts';
 import type { Answer } from './answer.ts';
-import { filled } from './options.ts';
-
-function whole(value: string): number {
-  if (!/^\d+$/.test(value.trim())) throw new InvalidArgumentError('Give a whole number.');
-  return Number(value);
-}
+import { filled, whole } from './options.ts';
 
 /** The options of every command that can ask a model. */
 export function withModelOptions(command: Command): Command {

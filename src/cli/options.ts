@@ -3,19 +3,41 @@ import { InvalidArgumentError, type Command } from 'commander';
 /** The options of every command that runs the project's tests. */
 export function withProjectOptions(command: Command): Command {
   return command
-    .option('--runner <line>', 'start Vitest, Jest, Mocha or node:test like this, not as the test script does', filled)
+    .option('--runner <line>', 'start the test runner like this, such as "vitest run" or "go test ./..."', filled)
     .option('--command <line>', 'run any test command, and judge by its exit code', filled)
     .option('--build <line>', 'a command that must run before the tests can see a change', filled)
     .option('--no-build', 'take no build step from the test script')
     .option('--json', 'print the result as JSON');
 }
 
+/** The options of every command that runs them in several workers. */
+export function withRunOptions(command: Command): Command {
+  return withProjectOptions(
+    command.option('--concurrency <n>', 'the number of workers (default: one for each core)', positive),
+  );
+}
+
+export const NO_CACHE = ['--no-cache', 'ignore earlier results'] as const;
+export const SINCE = [
+  '--since <ref>',
+  'judge what came after this commit (default: what is not yet on the default branch)',
+] as const;
+export const APPROVE = [
+  '--approve-exceptions',
+  'for a reviewer: allow new ignore comments, accepted survivors and looser settings',
+] as const;
+
 export function filled(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('Give a command.');
   return value;
 }
 
-export function workers(value: string): number {
+export function whole(value: string): number {
+  if (!/^\d+$/.test(value.trim())) throw new InvalidArgumentError('Give a whole number.');
+  return Number(value);
+}
+
+export function positive(value: string): number {
   if (!/^\d+$/.test(value.trim()) || Number(value) < 1)
     throw new InvalidArgumentError('Give a whole number, 1 or more.');
   return Number(value);

@@ -2,9 +2,8 @@ import type { Command } from 'commander';
 import type { ReadingOptions } from '../app/reading.ts';
 import type { Subcommand } from './answer.ts';
 import { advised, withModelOptions } from './model.ts';
-import { list } from './options.ts';
-import { withRunOptions } from './requirements.ts';
-import { withProgress } from './with-progress.ts';
+import { list, withRunOptions } from './options.ts';
+import { withProgress } from './status-line.ts';
 
 type Flags = ReadingOptions & { requirement?: string[] };
 

@@ -1,17 +1,10 @@
-import type { Command } from 'commander';
 import type { JudgeOptions, VerifyOptions } from '../app/requirements/verify.ts';
 import type { Subcommand } from './answer.ts';
 import { advised, withModelOptions } from './model.ts';
-import { withProjectOptions, workers } from './options.ts';
-import { displayOf } from './screen.ts';
-import { withProgress } from './with-progress.ts';
+import { withRunOptions } from './options.ts';
+import { withProgress } from './status-line.ts';
 
 const reports = () => import('../reports/requirements.ts');
-
-export const withRunOptions = (command: Command) =>
-  withProjectOptions(
-    command.option('--concurrency <n>', 'the number of workers (default: one for each core)', workers),
-  );
 
 export const verifyCommand: Subcommand = (program, choose) => {
   const command = program
@@ -69,26 +62,4 @@ export const releaseCheckCommand: Subcommand = (program, choose) => {
       };
     }),
   );
-};
-
-export const demoCommand: Subcommand = (program, choose) => {
-  program
-    .command('demo')
-    .description('a guided run on a small project in a temporary folder')
-    .option('--keep', 'leave the project there afterwards')
-    .option('--json', 'print the result as JSON')
-    .action(({ keep, json }: { keep?: boolean; json?: boolean }) =>
-      choose(async (signal) => {
-        const [{ demo }, { demoEnding, demoStepReport }] = await Promise.all([
-          import('../app/demo.ts'),
-          import('../reports/demo.ts'),
-        ]);
-        const result = await demo({
-          keep,
-          signal,
-          onStep: (step) => json || process.stdout.write(demoStepReport(step, displayOf(process.stdout))),
-        });
-        return { verdict: 'PASS', data: result, text: () => demoEnding(result.folder) };
-      }),
-    );
 };

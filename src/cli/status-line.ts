@@ -36,7 +36,7 @@ export class StatusLine {
     this.told.add(notice);
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     clearInterval(this.#timer);
     if (this.#redraws) this.#stream.write(ERASE_LINE);
   }
@@ -45,4 +45,11 @@ export class StatusLine {
     const line = progressLine(this.#progress, performance.now() - this.#phaseStart, this.#redraws);
     this.#stream.write(this.#redraws ? ERASE_LINE + clip(line, (this.#stream.columns || 80) - 1) : `${line}\n`);
   }
+}
+
+export async function withProgress<Result>(
+  work: (onProgress: (progress: Progress) => void) => Promise<Result>,
+): Promise<Result> {
+  using line = new StatusLine(process.stderr);
+  return await work((progress) => line.show(progress));
 }

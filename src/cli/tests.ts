@@ -1,6 +1,7 @@
 import type { TestsOptions } from '../app/tests.ts';
 import type { Subcommand } from './answer.ts';
-import { withProjectOptions, workers } from './options.ts';
+import { withRunOptions } from './options.ts';
+import { StatusLine } from './status-line.ts';
 
 type Flags = TestsOptions & { title?: string[]; all?: boolean };
 
@@ -14,17 +15,15 @@ export const testsCommand: Subcommand = (program, choose) => {
       'only tests whose title holds this text; may be repeated',
       (title, earlier: string[] = []) => [...earlier, title],
     )
-    .option('--concurrency <n>', 'the number of workers (default: one for each core)', workers)
     .option('--all', 'list every test, proven ones too');
 
-  withProjectOptions(command).action((paths: string[], { all, title, ...options }: Flags) =>
+  withRunOptions(command).action((paths: string[], { all, title, ...options }: Flags) =>
     choose(async (signal) => {
-      const [{ tests }, { testsReport }, { StatusLine }] = await Promise.all([
+      const [{ tests }, { testsReport }] = await Promise.all([
         import('../app/tests.ts'),
         import('../reports/tests.ts'),
-        import('./status-line.ts'),
       ]);
-      const status = new StatusLine(process.stderr);
+      using status = new StatusLine(process.stderr);
       const result = await tests({
         ...options,
         paths,
@@ -32,7 +31,7 @@ export const testsCommand: Subcommand = (program, choose) => {
         signal,
         onProgress: (progress) => status.show(progress),
         onNotice: (notice) => status.tell(notice),
-      }).finally(() => status.close());
+      });
       const notices = result.notices.filter((notice) => !status.told.has(notice));
       return {
         verdict: result.verdict,

@@ -7,7 +7,7 @@ import { startShell } from '../host/shell.ts';
 import { Problem } from '../model/problem.ts';
 import type { Notice } from '../model/result.ts';
 import type { Lane, Session } from '../model/runner.ts';
-import { fewOf } from './groups.ts';
+import { fewOf } from '../model/lists.ts';
 import type { Project } from './job.ts';
 import { Lock } from './lock.ts';
 

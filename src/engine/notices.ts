@@ -1,5 +1,5 @@
 import type { Notice } from '../model/result.ts';
-import { fewOf } from './groups.ts';
+import { fewOf } from '../model/lists.ts';
 import { Lab } from './lab.ts';
 import { hasEvidence } from './patches.ts';
 import type { Prepared } from './preparation.ts';

@@ -1,4 +1,4 @@
-import { distinct } from './groups.ts';
+import { distinct } from '../model/lists.ts';
 import type { Mutant } from '../model/mutant.ts';
 import { Problem } from '../model/problem.ts';
 import { isRed, type Judged, type RunResult, type Test } from '../model/result.ts';

@@ -33,6 +33,11 @@ export class Problem extends Error {
     return new Problem('unjudged', `${failure}: ${cause}.`, remedy);
   }
 
+  /** For a `catch` that can do without the result. Any other error is a bug, and is thrown on. */
+  static excuse(error: unknown): undefined {
+    if (!(error instanceof Problem)) throw error;
+  }
+
   /** Whatever was thrown, as something to tell the user. */
   static from(error: unknown): Problem {
     if (error instanceof Problem) return error;

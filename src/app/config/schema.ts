@@ -29,7 +29,7 @@ const schema = z
       runner: text('must be a command line, such as "vitest run"')
         .optional()
         .describe(
-          'A command line that starts Vitest, Jest, Mocha or node:test. It is read in place of the test script.',
+          'A command line that starts Vitest, Jest, Mocha, node:test, `go test` or `dotnet test`. It is read in place of the test script.',
         ),
       command: text('must be a shell command')
         .optional()

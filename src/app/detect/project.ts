@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { distinct } from '../../engine/groups.ts';
+import { distinct } from '../../model/lists.ts';
 import { isInside, relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';

@@ -1,4 +1,4 @@
-import { versionOf } from '../../../src/app/audit-change.ts';
+import { versionOf } from '../../../src/app/audit/change.ts';
 import { languageOf } from '../../../src/app/languages.ts';
 import { compare } from '../../../src/checks/audit/comparison.ts';
 import { changedLines, onChangedLines } from '../../../src/checks/audit/operations.ts';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { typeCheck } from '../../../src/languages/javascript/typecheck.ts';
+import { typeCheck } from '../../../src/languages/javascript/typecheck/typecheck.ts';
 
 const COMPILERS = { 5: 'test/toolchains/jest-29/node_modules/typescript', 7: 'node_modules/typescript' };
 const compilerOptions = { strict: true, noUnusedLocals: true, lib: ['es5'], types: [] };

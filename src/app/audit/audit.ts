@@ -1,11 +1,11 @@
-import { type Base, type Difference, Repository } from '../host/git.ts';
-import { Problem } from '../model/problem.ts';
-import type { Notice, Progress } from '../model/result.ts';
-import { type AuditParts, type AuditSummary, concludeAudit } from '../reports/audit-summary.ts';
-import type { Place } from './detect/place.ts';
-import { enter } from './languages.ts';
-import { remember } from './last.ts';
-import type { ProjectOptions } from './open.ts';
+import { type Base, type Difference, Repository } from '../../host/git.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Notice, Progress } from '../../model/result.ts';
+import { type AuditParts, type AuditSummary, concludeAudit } from '../../reports/audit-summary.ts';
+import type { Place } from '../detect/place.ts';
+import { enter } from '../languages.ts';
+import { remember } from '../last.ts';
+import type { ProjectOptions } from '../open.ts';
 
 export interface AuditOptions extends ProjectOptions {
   /** A branch, tag or commit. The default is the default branch. */
@@ -57,10 +57,10 @@ async function judge(subject: Subject, options: AuditOptions): Promise<AuditPart
   const { approveExceptions = false, runner, command, build } = options;
   // A change that commits a cache brings its own verdicts.
   const cache = options.cache !== false && !differences.some((file) => /[/\\]\.redcheck[/\\]/.test(file.place));
-  const memory = (await import('./memory.ts')).openMemory(place, { cache });
+  const memory = (await import('../memory.ts')).openMemory(place, { cache });
   const question = [base.commit, differences, approveExceptions, runner, command, build];
   const { value, reused } = await memory.answer('audit', question, async () => {
-    const parts = await (await import('./audit-checks.ts')).checkChange(subject, { ...options, cache }, memory);
+    const parts = await (await import('./checks.ts')).checkChange(subject, { ...options, cache }, memory);
     if (parts.obstacle) memory.isRepeatable = false;
     return parts;
   });

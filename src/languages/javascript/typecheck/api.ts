@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { TypeRules } from '../../model/runner.ts';
-import type { Checked, Compiler, Complaint } from './typecheck-batches.ts';
+import type { TypeRules } from '../../../model/runner.ts';
+import type { Checked, Compiler, Complaint } from './batches.ts';
 
 interface Node {
   pos: number;

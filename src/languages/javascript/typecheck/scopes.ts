@@ -1,8 +1,8 @@
-import type { Source, Span } from '../../model/mutant.ts';
-import { parseScripts } from './parse.ts';
-import { walk } from './paths.ts';
-import { isFunction } from './syntax.ts';
-import type { Candidate } from './typecheck-batches.ts';
+import type { Source, Span } from '../../../model/mutant.ts';
+import { parseScripts } from '../parse.ts';
+import { walk } from '../paths.ts';
+import { isFunction } from '../syntax.ts';
+import type { Candidate } from './batches.ts';
 
 /** Gives the surroundings of any span of the source. */
 export function scopesOf(source: Source): (span: Span) => Pick<Candidate, 'scope' | 'interior'> {

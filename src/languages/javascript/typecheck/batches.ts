@@ -1,4 +1,4 @@
-import { applyPatch, type Patch, type Span } from '../../model/mutant.ts';
+import { applyPatch, type Patch, type Span } from '../../../model/mutant.ts';
 
 /** A patch whose `file` is absolute. */
 export interface Candidate extends Patch {

@@ -6,14 +6,14 @@ import {
   declaresTests,
   endangeredTests,
   type TestChoice,
-} from '../checks/audit/test-changes.ts';
-import type { Suspicion } from '../checks/audit/weakening.ts';
-import type { ProjectFiles } from '../model/chart.ts';
-import type { Test } from '../model/result.ts';
-import type { Change, ChangedFile } from './audit-change.ts';
-import { TOOLCHAINS } from './detect/toolchains.ts';
-import { languageOf } from './languages.ts';
-import { isTestFile, isTestMaterial } from './sources/conventions.ts';
+} from '../../checks/audit/test-changes.ts';
+import type { Suspicion } from '../../checks/audit/weakening.ts';
+import type { ProjectFiles } from '../../model/chart.ts';
+import type { Test } from '../../model/result.ts';
+import type { Change, ChangedFile } from './change.ts';
+import { TOOLCHAINS } from '../detect/toolchains.ts';
+import { languageOf } from '../languages.ts';
+import { isTestFile, isTestMaterial } from '../sources/conventions.ts';
 
 const RUNNER_CONFIG = /(^|\/)((vite|vitest|jest)\.(config|workspace|projects)\.[^/]+|\.mocharc[^/]*)$/;
 /** A helper may lie among the sources. */

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { distFile } from '../../host/install.ts';
-import { withoutFolder } from '../../host/paths.ts';
-import type { Patch } from '../../model/mutant.ts';
-import { Problem } from '../../model/problem.ts';
-import type { Lane, TypeRules } from '../../model/runner.ts';
-import { forkNode } from '../../host/node-process.ts';
-import type { Candidate } from './typecheck-batches.ts';
-import type { TypeCheckRequest } from './typecheck-projects.ts';
-import { scopesOf } from './typecheck-scopes.ts';
+import { distFile } from '../../../host/install.ts';
+import { withoutFolder } from '../../../host/paths.ts';
+import type { Patch } from '../../../model/mutant.ts';
+import { Problem } from '../../../model/problem.ts';
+import type { Lane, TypeRules } from '../../../model/runner.ts';
+import { forkNode } from '../../../host/node-process.ts';
+import type { Candidate } from './batches.ts';
+import type { TypeCheckRequest } from './projects.ts';
+import { scopesOf } from './scopes.ts';
 
 export interface TypeCheckOptions {
   /** How the test commands check types. */
@@ -38,7 +38,7 @@ export async function typeCheck(
     return { file, start, end, replacement, ...scopeAt({ start, end }) };
   });
 
-  const host = forkNode({ lane, entry: distFile('languages/javascript/typecheck-host.js'), cwd: lane.root });
+  const host = forkNode({ lane, entry: distFile('languages/javascript/typecheck/host.js'), cwd: lane.root });
   try {
     const request: TypeCheckRequest = { candidates, rules, configsUnder: requested ? lane.root : undefined };
     const complaints = await host.ask<(string | null)[]>('complaintsAbout', request);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Checked, Compiler, Complaint } from './typecheck-batches.ts';
+import type { Checked, Compiler, Complaint } from './batches.ts';
 
 const DIAGNOSTIC = /^(.+?)\((\d+),(\d+)\): error TS(\d+): (.*)$/gm;
 

@@ -1,15 +1,15 @@
-import type { Judgement } from '../checks/requirements/judgement.ts';
-import { keyOf, type Requirement } from '../checks/requirements/ledger.ts';
-import { Problem } from '../model/problem.ts';
-import type { RequirementFinding } from '../reports/audit-summary.ts';
-import type { Change } from './audit-change.ts';
+import type { Judgement } from '../../checks/requirements/judgement.ts';
+import { keyOf, type Requirement } from '../../checks/requirements/ledger.ts';
+import { Problem } from '../../model/problem.ts';
+import type { RequirementFinding } from '../../reports/audit-summary.ts';
+import type { Change } from './change.ts';
 import type { AuditOptions } from './audit.ts';
-import type { Loaded } from './config/load.ts';
-import { openProject } from './open.ts';
-import { openBooks } from './requirements/books.ts';
-import { loadLedger } from './requirements/ledger.ts';
-import { readReceipts, receiptFile } from './requirements/receipts.ts';
-import { judgeRequirements } from './requirements/verify.ts';
+import type { Loaded } from '../config/load.ts';
+import { openProject } from '../open.ts';
+import { openBooks } from '../requirements/books.ts';
+import { loadLedger } from '../requirements/ledger.ts';
+import { readReceipts, receiptFile } from '../requirements/receipts.ts';
+import { judgeRequirements } from '../requirements/verify.ts';
 
 /** The critical rules that are vacuous or contradicted now, and were not at the base. */
 export async function brokenRules(
@@ -24,9 +24,9 @@ export async function brokenRules(
     ({ origin, entry = origin }) => change.files.has(origin.file) || change.files.has(entry.file),
   );
   // A change cannot excuse a rule by calling it no longer critical.
-  const former = isReworded ? await loadLedger(change.base.folder, config.requirements).catch(nothing) : [];
+  const former = isReworded ? await loadLedger(change.base.folder, config.requirements).catch(Problem.excuse) : [];
   const isCritical = ({ id, critical }: Requirement) =>
-    critical || former.some((old) => old.critical && keyOf(old.id) === keyOf(id));
+    critical || former?.some((old) => old.critical && keyOf(old.id) === keyOf(id));
   const recorded = readReceipts(books);
   // A receipt that the base had, and that still holds, shows that the change left its rule alone.
   const isUntouched = ({ id }: Requirement, index: number) =>
@@ -37,22 +37,12 @@ export async function brokenRules(
 
   const { results } = await judgeRequirements(opened, books, chosen, options);
   const broken = results.filter(({ judgement: { state } }) => state === 'vacuous' || state === 'contradicted');
-  const before =
-    broken.length > 0
-      ? await atBase(
-          change,
-          broken.map(({ judgement }) => judgement.id),
-          options,
-        ).catch(nothing)
-      : [];
+  if (broken.length === 0) return [];
+  const ids = broken.map(({ judgement }) => judgement.id);
+  const before = (await atBase(change, ids, options).catch(Problem.excuse)) ?? [];
   return broken
     .filter(({ judgement }) => !before.some(({ id, state }) => id === judgement.id && state === judgement.state))
     .map(({ judgement }) => findingOf(judgement));
-}
-
-function nothing(error: unknown): never[] {
-  if (error instanceof Problem) return [];
-  throw error;
 }
 
 async function atBase({ base }: Change, ids: string[], options: AuditOptions): Promise<Judgement[]> {

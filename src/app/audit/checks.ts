@@ -1,24 +1,24 @@
-import { ACCEPTED_FILE } from '../checks/audit/accepted.ts';
-import type { Version } from '../checks/audit/comparison.ts';
-import { type Exception, newIgnoreComments, newlyAccepted } from '../checks/audit/exceptions.ts';
-import { changedLines, onChangedLines, successorsOf } from '../checks/audit/operations.ts';
-import { declaresTests, writtenTests } from '../checks/audit/test-changes.ts';
-import { NoTests } from '../engine/preparation.ts';
-import type { Memory } from '../engine/reuse-memory.ts';
-import type { Mutant } from '../model/mutant.ts';
-import { Problem } from '../model/problem.ts';
-import { auditFindings } from '../reports/audit-findings.ts';
-import type { AuditParts } from '../reports/audit-summary.ts';
-import { Change } from './audit-change.ts';
-import { type Agenda, type Hearing, runAgenda } from './audit-run.ts';
-import { acceptedLists, type Settings, settingsOf } from './audit-settings.ts';
-import { threatsOf } from './audit-suspicion.ts';
+import { ACCEPTED_FILE } from '../../checks/audit/accepted.ts';
+import type { Version } from '../../checks/audit/comparison.ts';
+import { type Exception, newIgnoreComments, newlyAccepted } from '../../checks/audit/exceptions.ts';
+import { changedLines, onChangedLines, successorsOf } from '../../checks/audit/operations.ts';
+import { declaresTests, writtenTests } from '../../checks/audit/test-changes.ts';
+import { NoTests } from '../../engine/preparation.ts';
+import type { Memory } from '../../engine/reuse-memory.ts';
+import type { Mutant } from '../../model/mutant.ts';
+import { Problem } from '../../model/problem.ts';
+import { auditFindings } from '../../reports/audit-findings.ts';
+import type { AuditParts } from '../../reports/audit-summary.ts';
+import { Change } from './change.ts';
+import { type Agenda, type Hearing, runAgenda } from './run.ts';
+import { acceptedLists, type Settings, settingsOf } from './settings.ts';
+import { threatsOf } from './suspicion.ts';
 import type { AuditOptions, Subject } from './audit.ts';
-import { languageOf } from './languages.ts';
-import { projectFiles } from './project-files.ts';
-import { hasLedger } from './requirements/ledger.ts';
-import { checkNumbers, familiesOf } from './run.ts';
-import { isTestFile } from './sources/conventions.ts';
+import { languageOf } from '../languages.ts';
+import { projectFiles } from '../project-files.ts';
+import { hasLedger } from '../requirements/ledger.ts';
+import { checkNumbers, familiesOf } from '../run.ts';
+import { isTestFile } from '../sources/conventions.ts';
 
 /** Reads the change, runs what it calls for, and says what was found. */
 export async function checkChange(subject: Subject, options: AuditOptions, memory: Memory): Promise<AuditParts> {
@@ -103,7 +103,7 @@ async function judged(agenda: Agenda, hearing: Hearing): Promise<AuditParts> {
     const { change, settings, options } = hearing;
     const parts = auditFindings(await runAgenda(agenda, hearing));
     if (!hasLedger(agenda.place.folder, settings.loaded.config.requirements)) return parts;
-    const rules = await (await import('./audit-requirements.ts')).brokenRules(change, settings.loaded, options);
+    const rules = await (await import('./requirements.ts')).brokenRules(change, settings.loaded, options);
     return { ...parts, findings: [...rules, ...(parts.findings ?? [])] };
   } catch (error) {
     if (!(error instanceof Problem) || error.kind === 'usage') throw error;

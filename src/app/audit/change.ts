@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { compare, type Comparison, type Version } from '../checks/audit/comparison.ts';
-import { isInside, relativePath } from '../host/paths.ts';
-import { Scratch } from '../host/scratch.ts';
-import { type Entry, surveyTree, type Tree } from '../host/tree.ts';
-import type { Source } from '../model/mutant.ts';
-import type { Outline, Statement } from '../model/outline.ts';
-import { Lines } from '../reports/lines.ts';
+import { compare, type Comparison, type Version } from '../../checks/audit/comparison.ts';
+import { isInside, relativePath } from '../../host/paths.ts';
+import { Scratch } from '../../host/scratch.ts';
+import { type Entry, surveyTree, type Tree } from '../../host/tree.ts';
+import type { Source } from '../../model/mutant.ts';
+import type { Outline, Statement } from '../../model/outline.ts';
+import { Lines } from '../../reports/lines.ts';
 import type { Subject } from './audit.ts';
-import type { Place } from './detect/place.ts';
-import { isFile } from './files.ts';
-import { languageOf } from './languages.ts';
+import type { Place } from '../detect/place.ts';
+import { isFile } from '../files.ts';
+import { languageOf } from '../languages.ts';
 
 const MOST_BYTES = 16 * 2 ** 20;
 

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import type { Patch } from '../../model/mutant.ts';
-import type { TypeRules } from '../../model/runner.ts';
-import { apiCompiler, readConfig, type TypeScript } from './typecheck-api.ts';
-import { rejections, type Candidate, type Compiler } from './typecheck-batches.ts';
-import { commandCompiler, showConfig } from './typecheck-command.ts';
+import type { Patch } from '../../../model/mutant.ts';
+import type { TypeRules } from '../../../model/runner.ts';
+import { apiCompiler, readConfig, type TypeScript } from './api.ts';
+import { rejections, type Candidate, type Compiler } from './batches.ts';
+import { commandCompiler, showConfig } from './command.ts';
 
 export interface TypeCheckRequest {
   candidates: Candidate[];

@@ -1,10 +1,10 @@
-import { declaresTests } from '../checks/audit/test-changes.ts';
-import { isSettingsFile } from '../host/digest.ts';
-import type { Change } from './audit-change.ts';
-import type { Agenda } from './audit-run.ts';
-import { importGraph } from './import-graph.ts';
-import { languageOf } from './languages.ts';
-import { listFiles } from './sources/listing.ts';
+import { declaresTests } from '../../checks/audit/test-changes.ts';
+import { isSettingsFile } from '../../host/digest.ts';
+import type { Change } from './change.ts';
+import type { Agenda } from './run.ts';
+import { importGraph } from '../import-graph.ts';
+import { languageOf } from '../languages.ts';
+import { listFiles } from '../sources/listing.ts';
 
 /** To leave out a few test files would save next to nothing, and they may be red. */
 const WORTH_CHOOSING = 8;

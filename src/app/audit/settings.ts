@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ACCEPTED_FILE, type Accepted, parseAccepted } from '../checks/audit/accepted.ts';
-import { type Exception, lineWith } from '../checks/audit/exceptions.ts';
-import { asksLess, tiersOf } from '../checks/gate/tiers.ts';
-import { fewOf } from '../engine/groups.ts';
-import type { Target } from '../engine/job.ts';
-import { Problem } from '../model/problem.ts';
-import { readAccepted } from './accepted-list.ts';
-import type { Change } from './audit-change.ts';
-import { isConfigFile, loadConfig, type Loaded } from './config/load.ts';
-import type { Config } from './config/schema.ts';
-import type { Place } from './detect/place.ts';
-import { familiesOf } from './run.ts';
-import { chooseTargets } from './sources/targets.ts';
+import { ACCEPTED_FILE, type Accepted, parseAccepted } from '../../checks/audit/accepted.ts';
+import { type Exception, lineWith } from '../../checks/audit/exceptions.ts';
+import { asksLess, tiersOf } from '../../checks/gate/tiers.ts';
+import { distinct, fewOf } from '../../model/lists.ts';
+import type { Target } from '../../engine/job.ts';
+import { Problem } from '../../model/problem.ts';
+import { readAccepted } from '../accepted-list.ts';
+import type { Change } from './change.ts';
+import { isConfigFile, loadConfig, type Loaded } from '../config/load.ts';
+import type { Config } from '../config/schema.ts';
+import type { Place } from '../detect/place.ts';
+import { familiesOf } from '../run.ts';
+import { chooseTargets } from '../sources/targets.ts';
 
 /** Settings that have no bearing on a verdict. */
 const NEUTRAL = ['$schema', 'concurrency'];
@@ -35,7 +35,7 @@ export async function settingsOf(change: Change, place: Place, isApproved: boole
     return { loaded: current, sourcesIn: (where) => sources(where, current.config), loosened: [] };
 
   const { file, after } = edited.find((changed) => changed.after) ?? edited[0]!;
-  const former = await loadConfig(change.base.folder).catch(orNothing<Loaded>);
+  const former = await loadConfig(change.base.folder).catch(Problem.excuse);
   const [before, now] = [former?.config ?? {}, current.config];
   const filesUnder = (config: Config) => sources(place, config)(new Set()).map((target) => target.file);
   const loosened = relaxations(before, now, filesUnder).map(([key, message]): Exception => {
@@ -46,11 +46,6 @@ export async function settingsOf(change: Change, place: Place, isApproved: boole
   return { loaded, sourcesIn: (where) => sources(where, loaded.config, now), loosened };
 }
 
-function orNothing<Value>(error: unknown): Value | undefined {
-  if (error instanceof Problem) return undefined;
-  throw error;
-}
-
 /** The files that any of the configurations mutates, with the families of the first. There may be none. */
 function sourcesUnder(configs: Config[], place: Place, tracked: string[]) {
   const scope = { typed: false, families: familiesOf(configs[0]!), tracked, onNotice() {} };
@@ -59,10 +54,10 @@ function sourcesUnder(configs: Config[], place: Place, tracked: string[]) {
       try {
         return chooseTargets(place, { ...scope, paths })(testFiles);
       } catch (error) {
-        return orNothing<Target[]>(error) ?? [];
+        return Problem.excuse(error) ?? [];
       }
     });
-    return [...new Map(targets.map((target) => [target.file, target])).values()];
+    return distinct(targets, ({ file }) => file);
   };
 }
 
@@ -108,6 +103,6 @@ export function acceptedLists(change: Change, { folder }: Place): { before: Acce
   try {
     return { before: changed ? parseAccepted(changed.before?.toString() ?? '') : now, now };
   } catch (error) {
-    return { before: orNothing<Accepted[]>(error) ?? [], now };
+    return { before: Problem.excuse(error) ?? [], now };
   }
 }

@@ -1,0 +1,4 @@
+import { serveRequests } from '../../../host/requests.ts';
+import { complaintsAbout } from './projects.ts';
+
+serveRequests({ complaintsAbout });
