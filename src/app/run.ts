@@ -66,7 +66,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   readAccepted(place.folder);
   const began = performance.now();
   const memory = openMemory(place, options);
-  const job = { ...meansOf(opened, options), targets, memory };
+  const job = { ...meansOf(opened, options), skipsUnrelated: true, targets, memory };
   if (options.shard) return runShard(job, options.shard, opened, options);
   const question = [place.cwd, paths, typed, [...families], job.project.plan, job.checkTypes, job.causes];
   const { value: ran, reused } = await memory.answer('run', question, () => mutationRun(job));

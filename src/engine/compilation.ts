@@ -1,6 +1,7 @@
 import type { Amendable, Complaint } from '../model/complaint.ts';
 import type { Source } from '../model/mutant.ts';
 import type { Lane, Session } from '../model/runner.ts';
+import type { Unit } from '../model/trial.ts';
 import type { Target } from './job.ts';
 import type { Lab } from './lab.ts';
 import type { Mutations } from './plan.ts';
@@ -13,11 +14,17 @@ export function builds({ sources, patchesOnly }: Session, { file, language }: Ta
 }
 
 /** Builds what was written to the lane, withdrawing what the compiler rejects until it has no more to say. */
-async function compile(lab: Lab, lane: Lane, session: Session, written: (Source & Amendable)[]): Promise<void> {
+async function compile(
+  lab: Lab,
+  lane: Lane,
+  session: Session,
+  written: (Source & Amendable)[],
+  units: ReadonlySet<Unit>,
+): Promise<void> {
   for (let isAmended = true; isAmended;) {
     lab.signal.throwIfAborted();
     const byFile = new Map<string, Complaint[]>();
-    for (const complaint of (await session.compile?.()) ?? [])
+    for (const complaint of (await session.compile?.(units)) ?? [])
       byFile.getOrInsert(lab.inProject(complaint.file), []).push(complaint);
     isAmended = false;
     for (const { file, amend } of written) {
@@ -36,6 +43,7 @@ export async function writeSwitches(
   sessions: Session[],
   { files }: Mutations,
   traced: (Source & Amendable)[],
+  units: ReadonlySet<Unit>,
 ): Promise<boolean> {
   if (sessions.every(({ patchesOnly }) => patchesOnly)) return false;
   const compiling = sessions.filter((session) => session.compile);
@@ -46,7 +54,7 @@ export async function writeSwitches(
   const switched = files.map(({ target: { file }, instrumented, amend }) => ({ file, text: instrumented, amend }));
   const written = [...switched, ...traced.filter(isCompiled)];
   for (const { file, text } of written) lab.write(lane, file, text);
-  for (const session of compiling) await compile(lab, lane, session, written);
+  for (const session of compiling) await compile(lab, lane, session, written, units);
   // The project's own build gets sources that the compiler has accepted, and no traced test that it might type-check.
   const isBuilt = (await lab.build(lane)) === undefined;
   for (const { file, text } of traced.filter((test) => !isCompiled(test))) lab.write(lane, file, text);

@@ -38,6 +38,8 @@ export interface Job {
   tracedTests?(): (Source & Amendable)[];
   /** Chooses the units that the baseline runs, by their files, which are relative to the project. All by default. */
   surveys?(files: string[], supportFiles: string[]): boolean;
+  /** Leaves out the units that are known to run none of the targets. */
+  skipsUnrelated?: boolean;
   /** Picks the mutants to judge once the baseline has run, as it then does even if there are none. */
   choose?(mutants: Mutant[], prepared: Prepared, lab: Lab): Promise<Mutant[]>;
   /** Which sources these test files could run, as far as their text says. All paths are relative to the project. */

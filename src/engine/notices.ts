@@ -20,10 +20,10 @@ export function noticesOf(lab: Lab, { suites, sessions, files: mutated }: Prepar
     usable.filter(({ needsPatchesOf, runner }) => needsPatchesOf && !sessions[runner]!.patchesOnly),
     'Slower, since these tests look at the text of the sources and need real patches',
   );
-  const loadsAny = ({ reach, needsPatchesOf, inputs }: Suite) =>
+  const loadsAny = ({ reach, needsPatchesOf, inputs, unit }: Suite) =>
     reach.size > 0 ||
     needsPatchesOf ||
-    (inputs !== 'all' && mutated.some(({ target }) => inputs.has(lab.inCopy(target.file))));
+    mutated.some(({ target }) => (unit.sources ?? (inputs === 'all' ? undefined : inputs))?.has(lab.inCopy(target.file)));
   if (usable.length > 0 && mutated.length > 0 && !usable.some(loadsAny)) {
     notices.push({
       message: 'The tests never loaded the mutated sources.',

@@ -50,7 +50,7 @@ export class PatchBench {
     const open = async (runner: number) => {
       sessions.set(runner, await lab.open(runner, copy, traced.length > 0, change?.file));
       written.push(...traced.map(({ file, text }) => lab.write(copy, file, text)));
-      if (traced.length > 0) await sessions.get(runner)!.compile?.();
+      if (traced.length > 0) await sessions.get(runner)!.compile?.(new Set());
       await sessions.get(runner)!.prepare?.();
     };
     try {

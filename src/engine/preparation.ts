@@ -51,6 +51,12 @@ export function suitesOf(lab: Lab, sessions: Session[]): Suite[] {
   );
 }
 
+/** At least one, so that a change which only a patch can make still gets built. */
+function mayRunAny(suites: Suite[], files: string[]): Suite[] {
+  const running = suites.filter(({ unit }) => files.some((file) => unit.sources?.has(file) ?? true));
+  return running.length > 0 ? running : suites.slice(0, 1);
+}
+
 /**
  * Instruments a copy of the project, gives each worker its own, and runs the tests with no mutant on.
  * `narrow` may drop targets, knowing the test and set-up files that the baseline will run.
@@ -74,7 +80,13 @@ export async function prepare(
     .filter((target) => sessions.some((session) => builds(session, target, lab)));
   const inProject = (some: string[]) => some.map((file) => lab.inProject(file));
   const support = sessions.map(({ supportFiles, configFiles = [] }) => inProject([...supportFiles, ...configFiles]));
-  const first = suites.filter(({ unit, runner }) => job.surveys?.(inProject(unit.files), support[runner]!) ?? true);
+  const candidates = job.skipsUnrelated
+    ? mayRunAny(
+        suites,
+        targets.map(({ file }) => lab.inCopy(file)),
+      )
+    : suites;
+  const first = candidates.filter(({ unit, runner }) => job.surveys?.(inProject(unit.files), support[runner]!) ?? true);
   const firstFiles = new Set(first.flatMap(({ unit, runner }) => [...unit.files, ...sessions[runner]!.supportFiles]));
   const narrowed = narrow && first.length < suites.length ? narrow(targets, inProject([...firstFiles])) : targets;
   const isStrict = sessions.some(({ warningsAreErrors }) => warningsAreErrors);
@@ -91,7 +103,14 @@ export async function prepare(
       notices,
     };
 
-  const switchable = await writeSwitches(lab, template, sessions, mutations, job.tracedTests?.() ?? []);
+  const switchable = await writeSwitches(
+    lab,
+    template,
+    sessions,
+    mutations,
+    job.tracedTests?.() ?? [],
+    new Set(first.map(({ unit }) => unit)),
+  );
   if (!switchable && sessions.some(({ patchesOnly }) => !patchesOnly)) {
     notices.push({
       message: 'The build rejects instrumented code, so each mutant is built as a real patch, which is slow.',

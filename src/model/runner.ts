@@ -77,10 +77,11 @@ export interface Session {
   /** Where it `checksTypes`: the checks that the units which have run would have met, with the paths of this lane. */
   typeRules?(lane: Lane): Promise<TypeRules[]>;
   /**
-   * Builds the instrumented sources in the session's lane, and is called again after each amendment. A unit that still
-   * does not build at the end answers `unbuildable`. A session that is not instrumented builds in its first trial.
+   * Builds the instrumented sources and these units in the session's lane, and is called again after each amendment.
+   * Any other unit, and any in a session that is not instrumented, may be built for its first trial. One that does not
+   * build answers `unbuildable`.
    */
-  compile?(): Promise<Complaint[]>;
+  compile?(units: ReadonlySet<Unit>): Promise<Complaint[]>;
   /** Called once, after the sources are in place and before the lane is copied: runs the global set-up. */
   prepare?(): Promise<void>;
   startWorker(options: WorkerOptions): Worker;

@@ -274,6 +274,22 @@ func TestEnter(t *testing.T) { if !Enter(9) { t.Fail() } }`;
     expect(mutantFor(shop, 'shop.go', 'hour > 8', 'hour <= 8').status).toBe('Survived');
   });
 
+  test('a run of one package leaves out the tests that cannot reach it, and works under -trimpath', async () => {
+    const part = (name) => ({
+      [`${name}/a.go`]: `package ${name}\n\nconst Rate = 2 * 3\n\nfunc Glue(parts []string) string { return parts[0] + parts[1] }\n`,
+      [`${name}/a_test.go`]: `package ${name}\n\nimport "testing"\n\nfunc TestGlue(t *testing.T) { Glue([]string{"a", "b"}) }\n`,
+    });
+    const user = 'package user\n\nimport "example.com/shop/near"\n\nvar Slots [near.Rate - 1]int\n';
+    const files = { 'go.mod': MODULE, ...part('near'), ...part('far'), 'user/a.go': user };
+    const near = await mutate(files, { ...options, paths: ['near'], runner: 'go test -trimpath ./...' });
+    expect(near.tests.map(({ file }) => file)).toEqual(['near/a_test.go']);
+    expect(near.notices).toEqual([]);
+    expect(near.mutants.map(({ status, reason }) => [status, reason])).toEqual([
+      ['CompileError', expect.stringContaining('invalid array length')],
+      ['CompileError', expect.stringContaining('operator - not defined')],
+    ]);
+  });
+
   test('a flaky test is never credited with a kill', async () => {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'flaky-'));
     const flaky = await mutate(

@@ -36,6 +36,7 @@ function entrance(node: Node, tree: Tree, place: () => string): string | undefin
 
 /** A test file in which each test and subtest makes itself known. `file` is what it then gives as its place. */
 export function markTests(text: string, file: string): string {
+  if (text.includes('import __rcTest ')) return text;
   const tree = parse(text);
   const edits = tree.nodes.filter(isFunction).flatMap((node) => {
     const brace = field(node, 'body')?.children[0];

@@ -36,7 +36,17 @@ export interface Module {
   files: Set<string>;
 }
 
+export interface Package {
+  /** Its import path. */
+  id: string;
+  sources: string[];
+  /** Directly or not. */
+  imports: string[];
+}
+
 export interface TestedPackage extends Unit {
+  /** The project's packages that are in its binary. */
+  linked: Set<string>;
   folder: string;
   effects: Effect[];
   inputs: Inputs;
@@ -46,10 +56,8 @@ export interface TestedPackage extends Unit {
 
 export interface Listing {
   modules: Module[];
-  sources: Set<string>;
+  packages: Package[];
   tested: TestedPackage[];
-  /** The import paths of the packages that have no tests. They are only compiled. */
-  untested: string[];
   /** C is linked in for the standard library alone, and keeps Go from seeing the deadlocks that the code could have. */
   hidesDeadlocks: boolean;
   toolsFolder: string;
@@ -96,7 +104,7 @@ export async function listPackages(lane: Lane, invocation: Invocation, flags: Fl
   const testsOf = (listed: Listed) => (listed.DepOnly ? [] : inCopy(listed, listed.TestGoFiles, listed.XTestGoFiles));
   const texts = new Map<string, string>();
   const read = (file: string) =>
-    texts.get(file) ?? texts.set(file, fs.readFileSync(path.join(lane.root, file), 'utf8')).get(file)!;
+    texts.getOrInsertComputed(file, () => fs.readFileSync(path.join(lane.root, file), 'utf8'));
 
   const isTestMain = ({ ImportPath, Dir }: Listed) =>
     ImportPath.endsWith('.test') && byPath.get(ImportPath.slice(0, -5))?.Dir === Dir;
@@ -131,6 +139,7 @@ export async function listPackages(lane: Lane, invocation: Invocation, flags: Fl
       files,
       group: '',
       sources: startsPrograms ? undefined : sources,
+      linked: new Set(near.map(({ ImportPath }) => ImportPath.split(' ')[0]!)),
       folder: relativePath(lane.root, listed.Dir),
       effects,
       inputs: mayRead || isVendored || near.some(({ EmbedFiles }) => EmbedFiles) ? 'all' : [...sources, ...around],
@@ -138,19 +147,15 @@ export async function listPackages(lane: Lane, invocation: Invocation, flags: Fl
     };
   }
 
-  const sources = new Set(own.flatMap(sourcesOf));
   const usesC = all.filter(({ CgoFiles }) => CgoFiles).map(({ ImportPath }) => ImportPath);
   return {
     modules: [...modules.values()],
-    sources,
+    packages: own.map((listed) => ({ id: listed.ImportPath, sources: sourcesOf(listed), imports: listed.Deps ?? [] })),
     tested: own.filter((listed) => testsOf(listed).length > 0).map(testedOf),
-    untested: own
-      .filter((listed) => !listed.DepOnly && testsOf(listed).length === 0)
-      .map(({ ImportPath }) => ImportPath),
     hidesDeadlocks:
       usesC.length > 0 &&
       usesC.every((name) => /^(net|os\/user|runtime\/cgo)$/.test(name)) &&
-      [...sources].some((file) => /\bchan\b|\bsync\.(?!Once|Pool)/.test(read(file))),
+      own.flatMap(sourcesOf).some((file) => /\bchan\b|\bsync\.(?!Once|Pool)/.test(read(file))),
     toolsFolder: path.join(all.find(({ Standard }) => Standard)?.Root ?? '', 'bin'),
   };
 }

@@ -3,10 +3,12 @@ import path from 'node:path';
 import { withPrograms } from '../../host/environment.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions, Worker, WorkerOptions } from '../../model/runner.ts';
 import { cutShort } from '../../model/trial.ts';
-import { Builder, precompileRuntime } from './build.ts';
+import { Builder } from './build.ts';
+import { buildFlags } from './build-flags.ts';
 import { readFlags } from './flags.ts';
 import { Launcher } from './launcher.ts';
-import { listPackages, type Listing } from './packages.ts';
+import { listPackages, type Listing, type Package, type TestedPackage } from './packages.ts';
+import { linkRuntime, precompileRuntime } from './runtime.ts';
 import { runTrial, type Knowledge } from './trial.ts';
 
 /** A binary in the lane's own folder, where a program with an emptied environment can still find its trial. */
@@ -18,35 +20,61 @@ function inLane(binary: string, lane: Lane): string {
   return own;
 }
 
+/** The packages that no binary of these units holds. */
+function outside(packages: Package[], units: TestedPackage[]): string[] {
+  return packages.map(({ id }) => id).filter((id) => !units.some(({ linked }) => linked.has(id)));
+}
+
+/** The package of a file and those that import it: all that a change to it could keep from building. */
+function affectedBy(file: string | undefined, packages: Package[]): Package[] {
+  const changed = packages.find(({ sources }) => sources.includes(file!));
+  return packages.filter((other) => changed && (other === changed || other.imports.includes(changed.id)));
+}
+
 /** `markTests` rewrites a test file so that its tests make themselves known to the runtime. */
 export function goTest(invocation: Invocation, markTests: (text: string, file: string) => string): Runner {
   const flags = readFlags(invocation.args);
   const knowledge = new Map<string, Knowledge>();
   let listed: Promise<Listing> | undefined;
 
-  async function open({ lane: home, instrumented }: SessionOptions): Promise<Session> {
-    const precompiled = instrumented ? precompileRuntime(home, invocation, flags) : undefined;
+  async function open({ lane: home, instrumented, patched }: SessionOptions): Promise<Session> {
+    const precompiled = instrumented ? precompileRuntime(home, invocation, flags.build) : undefined;
     const listing = await (listed ??= listPackages(home, invocation, flags));
-    const { tested, untested, sources, toolsFolder } = listing;
-    const builder = new Builder(home, invocation, listing, flags, instrumented);
+    const { modules, packages, tested, toolsFolder } = listing;
     const units = new Map(tested.map((unit) => [unit.id, unit]));
-    const testFiles = new Set(tested.flatMap(({ files }) => files));
+    const goFlags = invocation.env['GOFLAGS'] ?? home.env['GOFLAGS'] ?? '';
+    const builder = new Builder(home, invocation, buildFlags(listing, flags.build, goFlags, instrumented), [
+      ...units.keys(),
+    ]);
+    let unchecked = affectedBy(patched, packages);
+
+    /** Readies the files for these units' binaries, and gives those that have switches or marks in them. */
+    function link(chosen: TestedPackage[]): Set<string> {
+      const tests = new Set(chosen.flatMap(({ files }) => files));
+      return linkRuntime(home, modules, (text, file) => (tests.has(file) ? markTests(text, file) : text));
+    }
+
+    /** Resolves with the errors that keep the unit from having a binary. */
+    async function buildLate(unit: TestedPackage): Promise<string> {
+      if (instrumented) link([unit]);
+      const errors = await builder.compile(outside(unchecked, [unit]));
+      if (!errors) unchecked = [];
+      return errors || builder.link([unit.id]);
+    }
 
     function startWorker({ lane, warm }: WorkerOptions): Worker {
       const launcher = new Launcher(lane, withPrograms({ ...lane.env, ...invocation.env }, [toolsFolder]));
       return {
         async run(trial, limit) {
           const unit = units.get(trial.unit)!;
-          // A package that fails to build with no mutant on is no reason to set the others aside.
-          if (!instrumented && !builder.binaryOf(unit)) await builder.build([unit], trial.usual ? untested : [], true);
-          const binary = builder.binaryOf(unit);
-          if (!binary) return cutShort('unbuildable', 0, [{ kind: 'crash', message: builder.errorOf(unit) }]);
-          if (!knowledge.has(unit.id)) knowledge.set(unit.id, { names: new Set(), fatal: new Map() });
-          const [own, cwd] = [inLane(binary, lane), path.join(lane.root, unit.folder)];
+          const errors = builder.binaryOf(unit.id) ? '' : await buildLate(unit);
+          if (errors) return cutShort('unbuildable', 0, [{ kind: 'crash', message: errors.trim() }]);
+          const [binary, cwd] = [inLane(builder.binaryOf(unit.id)!, lane), path.join(lane.root, unit.folder)];
           const startsPrograms = unit.sources === undefined;
           const isQuick = warm && instrumented && !startsPrograms;
-          const launch = () => (isQuick ? launcher.quick(own, cwd) : launcher.direct(own, cwd, startsPrograms));
-          return runTrial(trial, limit, { lane, unit, launch, flags: flags.test, knowledge: knowledge.get(unit.id)! });
+          const launch = () => (isQuick ? launcher.quick(binary, cwd) : launcher.direct(binary, cwd, startsPrograms));
+          const known = knowledge.getOrInsert(unit.id, { names: new Set(), fatal: new Map() });
+          return runTrial(trial, limit, { lane, unit, launch, flags: flags.test, knowledge: known });
         },
         stop: () => launcher.stop(),
       };
@@ -55,13 +83,17 @@ export function goTest(invocation: Invocation, markTests: (text: string, file: s
     return {
       units: tested,
       supportFiles: [],
-      sources,
-      async compile() {
-        builder.linkRuntime((text, file) =>
-          testFiles.has(file) && !text.includes('__rcTest') ? markTests(text, file) : text,
-        );
+      sources: new Set(packages.flatMap(({ sources }) => sources)),
+      async compile(wanted) {
+        const chosen = tested.filter((unit) => wanted.has(unit));
+        const importing = link(chosen);
+        const switched = packages.filter(({ sources }) => sources.some((file) => importing.has(file)));
         await precompiled;
-        return builder.build(tested, untested, false);
+        const errors = await Promise.all([
+          builder.link(chosen.map(({ id }) => id)),
+          builder.compile(outside(switched, chosen)),
+        ]);
+        return builder.complaintsIn(errors.join(''));
       },
       startWorker,
       close: async () => {},
