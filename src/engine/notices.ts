@@ -23,7 +23,9 @@ export function noticesOf(lab: Lab, { suites, sessions, files: mutated }: Prepar
   const loadsAny = ({ reach, needsPatchesOf, inputs, unit }: Suite) =>
     reach.size > 0 ||
     needsPatchesOf ||
-    mutated.some(({ target }) => (unit.sources ?? (inputs === 'all' ? undefined : inputs))?.has(lab.inCopy(target.file)));
+    mutated.some(({ target }) =>
+      (unit.sources ?? (inputs === 'all' ? undefined : inputs))?.has(lab.inCopy(target.file)),
+    );
   if (usable.length > 0 && mutated.length > 0 && !usable.some(loadsAny)) {
     notices.push({
       message: 'The tests never loaded the mutated sources.',

@@ -163,14 +163,14 @@ test.each([
   expect(readAnswer(question(), reply)).toEqual(read);
 });
 
-test('semantic entropy is 0 for one cluster, ln n for n equal ones, and never more', () => {
+test('semantic entropy is 0 for one cluster, ln n for n equal ones, and never more', async () => {
   expect(entropyOf([5])).toBe(0);
   expect(entropyOf([3, 2])).toBeCloseTo(-0.6 * Math.log(0.6) - 0.4 * Math.log(0.4));
   const sizes = fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1 });
   const holds = (some) =>
     entropyOf(some) <= Math.log(some.length) + 1e-9 &&
     Math.abs(entropyOf(some.map(() => 3)) - Math.log(some.length)) < 1e-9;
-  fc.assert(fc.property(sizes, holds), { seed: 7 });
+  await fc.assert(fc.property(sizes, holds), { seed: 7 });
 });
 
 test('texts are one meaning only if each entails the other', async () => {

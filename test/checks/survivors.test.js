@@ -124,7 +124,7 @@ describe('findings', () => {
     ]);
   });
 
-  test('every survivor is in exactly one finding, and no other mutant is in any', () => {
+  test('every survivor is in exactly one finding, and no other mutant is in any', async () => {
     const mutant = fc
       .tuple(
         fc.constantFrom('a + b', 'b * c', 'd - e', BODY, '"h"', 'i / j'),
@@ -137,7 +137,7 @@ describe('findings', () => {
       const survivors = mutants.filter(({ status }) => status === 'Survived' || status === 'NoCoverage');
       expect(ids(findingsOf(mutants).flatMap((finding) => finding.mutants))).toEqual(ids(survivors));
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });
 

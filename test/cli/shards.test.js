@@ -38,7 +38,7 @@ async function shard(files, part, ...args) {
 
 test('whatever the sources, tests, helpers and data, joined shards equal one run', async () => {
   await fc.assert(
-    fc.asyncProperty(edits, async (edit) => {
+    fc.property(edits, async (edit) => {
       const files = { ...filesOf(edit), 'redcheck.config.json': { breakAt: 60 } };
       const [alone, joiner] = [ageProject(files), ageProject(files)];
       const whole = await redcheck(alone, '--json');

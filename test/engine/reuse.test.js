@@ -68,7 +68,7 @@ test('after any edits to sources, tests, helpers and data, a cached run equals a
   const turns = new Map();
   let reused = 0;
   await judge(warm);
-  for (const file of fc.sample(orders, { seed: 5, numRuns: rounds }).flat()) {
+  for (const file of (await fc.sample(orders, { seed: 5, numRuns: rounds })).flat()) {
     turns.set(file, (turns.get(file) ?? 0) + 1);
     for (const cwd of [warm, cold]) edit(cwd, { [file]: VARIANTS[file][turns.get(file) % VARIANTS[file].length] });
     const [cached, fresh] = await Promise.all([judge(warm), judge(cold, { cache: false })]);

@@ -11,7 +11,7 @@ const ticks = async (count) => {
 
 test('every item is worked on exactly once, however long each takes', () =>
   fc.assert(
-    fc.asyncProperty(fc.array(fc.nat(20)), fc.integer({ min: 1, max: 5 }), async (durations, workers) => {
+    fc.property(fc.array(fc.nat(20)), fc.integer({ min: 1, max: 5 }), async (durations, workers) => {
       const items = durations.map((duration, index) => ({ duration, index }));
       const done = [];
       await Queue.share(items, Array.from({ length: workers }), async ({ duration, index }) => {
@@ -25,7 +25,7 @@ test('every item is worked on exactly once, however long each takes', () =>
 
 test('nothing else holds the lock while one holds it alone', () =>
   fc.assert(
-    fc.asyncProperty(fc.array(fc.tuple(fc.constantFrom('alone', 'together'), fc.nat(20))), async (requests) => {
+    fc.property(fc.array(fc.tuple(fc.constantFrom('alone', 'together'), fc.nat(20))), async (requests) => {
       const lock = new Lock();
       const holders = [];
       await Promise.all(

@@ -17,8 +17,8 @@ const mutants = fc.uniqueArray(
 
 const sharesOf = (all, count) => Array.from({ length: count }, (_, index) => shareOf(all, { index: index + 1, count }));
 
-test('every mutant falls to one shard, whatever order a machine lists them in', () => {
-  fc.assert(
+test('every mutant falls to one shard, whatever order a machine lists them in', async () => {
+  await fc.assert(
     fc.property(mutants, fc.integer({ min: 1, max: 9 }), (all, count) => {
       const idsOf = (some) => some.map(({ id }) => id).sort();
       const shares = sharesOf(all, count);
@@ -29,7 +29,7 @@ test('every mutant falls to one shard, whatever order a machine lists them in', 
   );
 });
 
-test('the shards differ by at most one in the real patches, and in the trials of each function, that they get', () => {
+test('the shards differ by at most one in the real patches, and in the trials of each function, that they get', async () => {
   const isTrial = (mutant) => mutant.switch && !mutant.setAside;
   const groups = [
     (mutant) => !mutant.switch && !mutant.setAside,
@@ -37,7 +37,7 @@ test('the shards differ by at most one in the real patches, and in the trials of
     (mutant) => isTrial(mutant) && mutant.needs,
     isTrial,
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(mutants, fc.integer({ min: 2, max: 9 }), fc.constantFrom(...groups), (all, count, isInGroup) => {
       const sizes = sharesOf(all, count).map((share) => share.filter(isInGroup).length);
       expect(Math.max(...sizes) - Math.min(...sizes)).toBeLessThanOrEqual(1);

@@ -42,7 +42,7 @@ test.each(['run', 'tests', 'audit', 'verify', 'accept', 'init --all'])(
     const duration = performance.now() - began;
     const after = timeless(undisturbed);
 
-    const shares = fc.sample(fc.noBias(fc.integer({ min: 20, max: 100 })), { seed: line.length, numRuns: KILLS });
+    const shares = await fc.sample(fc.noBias(fc.integer({ min: 20, max: 100 })), { seed: line.length, numRuns: KILLS });
     for (const share of shares) {
       const { child, finished } = launch(folder);
       await Promise.race([setTimeout((duration * share) / 100), finished]);

@@ -67,19 +67,19 @@ function runWith(words) {
   return bulletinOf({ command: 'run', summary: summarise(result, decide(result, [])) });
 }
 
-test("no text of the user's makes markup in Markdown", () => {
+test("no text of the user's makes markup in Markdown", async () => {
   const page = new MarkdownIt({ html: true, linkify: true });
   const tagsOf = (words) => page.render(markdownReport(runWith(words))).match(/<(?!\/?code>)[^>]*>/g);
   const usual = tagsOf('plain');
-  fc.assert(
+  await fc.assert(
     fc.property(awkward, (words) => void expect(tagsOf(words)).toEqual(usual)),
     { seed: 5 },
   );
   expect(page.render(markdownReport(runWith('a|*b*<c>')))).toContain('<td>a|*b*&lt;c&gt;</td>');
 });
 
-test("no text of the user's makes a workflow command or a property", () => {
-  fc.assert(
+test("no text of the user's makes a workflow command or a property", async () => {
+  await fc.assert(
     fc.property(awkward, (words) => {
       const lines = annotations(runWith(words), '').split(/[\r\n]/);
       expect(lines).toHaveLength(3);
@@ -109,11 +109,11 @@ test('the Markdown of a huge result fits a comment on GitHub', () => {
   expect(text).toMatch(/… and [\d,]+ more findings/);
 });
 
-test('SARIF holds to its schema for every rule and any text', () => {
+test('SARIF holds to its schema for every rule and any text', async () => {
   const everyRule = bulletin(Object.keys(RULES).map((rule) => entry({ rule, line: undefined })));
   expect(sarifErrors(sarifReport(everyRule, CONTEXT))).toEqual([]);
   expect(sarifErrors(sarifReport(bulletin([entry({ level: 'grave' })]), CONTEXT))).not.toEqual([]);
-  fc.assert(
+  await fc.assert(
     fc.property(awkward, (words) => void expect(sarifErrors(sarifReport(runWith(words), CONTEXT))).toEqual([])),
     { seed: 5 },
   );

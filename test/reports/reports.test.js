@@ -37,7 +37,7 @@ describe('report.json', () => {
     });
   });
 
-  test('has locations that lead back to the same offsets, whatever the line ends', () => {
+  test('has locations that lead back to the same offsets, whatever the line ends', async () => {
     const text = fc
       .array(fc.constantFrom('a', '😀', '\n', '\r\n', '\r', '\uFEFF', '\u2028'))
       .map((parts) => parts.join(''));
@@ -48,7 +48,7 @@ describe('report.json', () => {
       const line = source.split(/\r\n|\n|\r/)[location.start.line - 1];
       expect(line.slice(location.start.column - 1, location.end.column - 1)).toBe('X');
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   test('stays under 10 MB with 10,000 mutants that 5,000 tests each reach', () => {

@@ -26,7 +26,7 @@ test('the list is sorted by file, function and id, with each entry once and on a
 `);
 });
 
-test('what is written is read back, also with a byte-order mark and CRLF', () => {
+test('what is written is read back, also with a byte-order mark and CRLF', async () => {
   const entry = fc.record({ id: fc.stringMatching(/^[a-z\d]{4}$/), file: fc.constantFrom('a.ts', '\uFEFF"b".ts') });
   const property = fc.property(
     fc.uniqueArray(entry, { selector: ({ id }) => id }),
@@ -35,7 +35,7 @@ test('what is written is read back, also with a byte-order mark and CRLF', () =>
       expect(new Set(parseAccepted(mark + formatAccepted(entries).replaceAll('\n', '\r\n')))).toEqual(new Set(entries));
     },
   );
-  fc.assert(property, { seed: 3, numRuns: 20, endOnFailure: true });
+  await fc.assert(property, { seed: 3, numRuns: 20, endOnFailure: true });
   expect(parseAccepted('{"version":1,"survivors":[{"id":" K3F ","file":"a"}]}')).toEqual([{ id: 'k3f', file: 'a' }]);
 });
 

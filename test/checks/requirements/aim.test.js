@@ -70,7 +70,7 @@ describe('the rule against the code', () => {
     ]);
   });
 
-  test('any wording and any integer form agree exactly when they part the same numbers, and the correction mends the rest', () => {
+  test('any wording and any integer form agree exactly when they part the same numbers, and the correction mends the rest', async () => {
     const wordings = {
       'more than': (n, at) => n > at,
       'at least': (n, at) => n >= at,
@@ -97,7 +97,7 @@ describe('the rule against the code', () => {
       expect(agreement.outcome).toBe(partsAlike(code) ? 'agrees' : 'contradicted');
       if (agreement.correction) expect(partsAlike(applyPatch(code, agreement.correction))).toBe(true);
     });
-    fc.assert(property, { seed: 6, numRuns: 300 });
+    await fc.assert(property, { seed: 6, numRuns: 300 });
   });
 
   test('a guard before an addition counts the item that is being added', () => {

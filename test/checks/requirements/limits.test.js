@@ -61,11 +61,11 @@ test('a limit keeps its own words and its unit', () => {
   ]);
 });
 
-test('"more than" and "at most" share out every value between them, however the number is written', () => {
+test('"more than" and "at most" share out every value between them, however the number is written', async () => {
   const property = fc.property(fc.nat(5e6), fc.integer({ min: -1, max: 1 }), fc.boolean(), (limit, step, grouped) => {
     const number = grouped ? limit.toLocaleString('en') : limit;
     const [more, most] = ['more than', 'at most'].map((words) => readLimits(`${words} ${number} items`).limits[0]);
     expect([names(more, limit + step), names(most, limit + step)]).toEqual([step > 0, step <= 0]);
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });

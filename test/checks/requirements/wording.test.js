@@ -72,7 +72,7 @@ describe('numbers', () => {
     expect(read(sentence)).toBe(expected);
   });
 
-  test('any whole number is read back from its words', () => {
+  test('any whole number is read back from its words', async () => {
     const small =
       'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(
         ' ',
@@ -91,7 +91,7 @@ describe('numbers', () => {
     const property = fc.property(fc.nat(999_999_999), (n) => {
       expect(quantitiesIn(words(n)).map(({ value }) => value)).toEqual([n]);
     });
-    fc.assert(property, { seed: 6, numRuns: 40, endOnFailure: true });
+    await fc.assert(property, { seed: 6, numRuns: 40, endOnFailure: true });
   });
 });
 

@@ -415,7 +415,7 @@ test('whatever mutants leave behind, and however many workers there are, each is
     "machine.warm && machine.end('died')",
   );
   const mutants = fc.array(fc.tuple(deeds, fc.boolean()), { minLength: 1, maxLength: 6 });
-  const property = fc.asyncProperty(mutants, fc.integer({ min: 1, max: 3 }), async (all, concurrency) => {
+  const property = fc.property(mutants, fc.integer({ min: 1, max: 3 }), async (all, concurrency) => {
     const wrongs = all.map(([deed, isWrong], at) => `(${at}, ${deed}, ${isWrong ? 2 : 1})`);
     const tests = { one: 'const dirty = machine.worker.dirty; same(f(), 1); same(dirty, undefined)' };
     const { inOrder } = await run(simple(`return «1 → ${wrongs.join(' → ')}»`, tests), { job: { concurrency } });

@@ -73,7 +73,7 @@ describe.skipIf(!which.sync('go', { nothrow: true }))('a Go workspace full of ha
     const file = 'shop/shop.go';
     const { text } = result.sources.find((source) => source.file === file);
     const mutants = result.mutants.filter((m) => m.file === file && !/Timeout|Ignored/.test(m.status));
-    for (const chosen of fc.sample(fc.constantFrom(...mutants), { seed: 8, numRuns: 8 })) {
+    for (const chosen of await fc.sample(fc.constantFrom(...mutants), { seed: 8, numRuns: 8 })) {
       fs.writeFileSync(path.join(folder, file), applyPatch(text, chosen));
       const { exitCode, stdout } = await x('go', ['test', '-vet=off', './shop'], { nodeOptions: { cwd: folder } });
       const truth =

@@ -9,21 +9,21 @@ const wanted = (_family, { start }) => start >= GENERATED_FROM;
 describe('on generated programs', () => {
   test('switches off act as the original, and each switch on as its patch', async () => {
     await fc.assert(
-      fc.asyncProperty(program, async (text) => void (await expectFaithful(text, 'a.js', { wanted }))),
+      fc.property(program, async (text) => void (await expectFaithful(text, 'a.js', { wanted }))),
       settings,
     );
   });
 
-  test('every line keeps its number', () => {
+  test('every line keeps its number', async () => {
     const notedLines = (code) => code.split('\n').map((line) => line.includes(NOTE));
-    fc.assert(
+    await fc.assert(
       fc.property(program, (text) => void expect(notedLines(mutate(text).instrumented)).toEqual(notedLines(text))),
       settings,
     );
   });
 
-  test('switch numbers are unique and within the range that the file was given', () => {
-    fc.assert(
+  test('switch numbers are unique and within the range that the file was given', async () => {
+    await fc.assert(
       fc.property(program, fc.nat(1000), (text, firstNumber) => {
         const { mutants, nextNumber } = mutate(text, 'a.js', { firstNumber });
         const numbers = mutants.flatMap((mutant) => mutant.switch?.number ?? []);

@@ -12,8 +12,8 @@ const data = fc.anything({ withBigInt: true, withDate: true, maxDepth: 2, maxKey
 const digest = (value) => new Digester(Infinity).of(value);
 const shown = (value) => showCall('f', [value], BRIEFLY);
 
-test('a suggested call, pasted into a test, passes the very arguments that were tried', () => {
-  fc.assert(
+test('a suggested call, pasted into a test, passes the very arguments that were tried', async () => {
+  await fc.assert(
     fc.property(data, (value) => {
       const text = showCall('f', [value], IN_FULL);
       fc.pre(!/…|<hidden>/.test(text));
@@ -23,13 +23,13 @@ test('a suggested call, pasted into a test, passes the very arguments that were 
   );
 });
 
-test('whatever a test passes is shown as one short line with no control characters', () => {
+test('whatever a test passes is shown as one short line with no control characters', async () => {
   const large = [Array.from({ length: 1e5 }, (_, index) => index), 'ab\n'.repeat(1e6), globalThis];
   const cycle = {};
   cycle.self = [cycle];
   const check = (value) => void expect(shown(value)).toMatch(/^\P{C}{3,100}$/u);
   [...large, cycle].forEach(check);
-  fc.assert(fc.property(fc.anything({ withMap: true, stringUnit: 'binary' }), check), RUNS);
+  await fc.assert(fc.property(fc.anything({ withMap: true, stringUnit: 'binary' }), check), RUNS);
 });
 
 test.each([
@@ -58,10 +58,10 @@ test('looking at a value runs none of its getters', () => {
   ]);
 });
 
-test('only plain data is kept for calling again, and its copy has the same digest', () => {
+test('only plain data is kept for calling again, and its copy has the same digest', async () => {
   for (const value of [() => {}, new Map(), [new (class Cart {})()], Array(1000).fill(0)])
     expect(captured([value])).toBeUndefined();
-  fc.assert(
+  await fc.assert(
     fc.property(data, (value) => digest(revived(captured([value])[0], globalThis)) === digest(value)),
     RUNS,
   );
@@ -73,9 +73,9 @@ test('digests tell apart what an assertion would, and pass over the order of key
   expect(digest({ a: 1, b: 2 })).toBe(digest({ b: 2, a: 1 }));
 });
 
-test('variations are the same every time, and leave the recorded arguments alone', () => {
+test('variations are the same every time, and leave the recorded arguments alone', async () => {
   const hints = { values: [[20, 'gold']], keys: [['tier']] };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(data, { maxLength: 3 }), (values) => {
       const before = digest(values);
       const series = () => {
