@@ -67,6 +67,21 @@ export class Clock {
       construct: (_, values, target) =>
         Reflect.construct(RealDate, values.length > 0 ? values : [read()], target === realm.Date ? RealDate : target),
     });
+    // Node can be built without Temporal.
+    if (realm.Temporal) this.#shiftTemporal(realm.Temporal.Now);
+  }
+
+  #shiftTemporal(Now: typeof Temporal.Now): void {
+    const { instant: realInstant, timeZoneId } = Now;
+    const instant = () => (this.onRead(), realInstant().add({ milliseconds: this.#lead() }));
+    const zoned = (zone: Temporal.TimeZoneLike = timeZoneId()) => instant().toZonedDateTimeISO(zone);
+    Object.assign(Now, {
+      instant,
+      zonedDateTimeISO: zoned,
+      plainDateTimeISO: (zone) => zoned(zone).toPlainDateTime(),
+      plainDateISO: (zone) => zoned(zone).toPlainDate(),
+      plainTimeISO: (zone) => zoned(zone).toPlainTime(),
+    } satisfies Partial<typeof Now>);
   }
 
   /** Node stamps each HTTP response with the real date, which tests compare with the dates of cookies and caches. */

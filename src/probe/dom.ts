@@ -14,7 +14,8 @@ export interface Page extends EventTarget {
   location: { href: string };
   history: { state: unknown; replaceState(state: unknown, title: string, url: string): void };
   navigator: object;
-  localStorage: { clear(): void };
+  /** Before Vitest 5 this is Node's own, which is missing unless it is given a file. */
+  localStorage?: { clear(): void };
   sessionStorage: { clear(): void };
   customElements?: { define(...values: unknown[]): void };
   EventTarget: { prototype: EventTarget };
@@ -104,7 +105,7 @@ export function guardPage(page: Page, surroundings: Surroundings, isProjectCall:
     page.getSelection?.()?.removeAllRanges();
     restoreTree();
     if (location.href !== href || history.state !== null) history.replaceState(null, '', href);
-    if (href.startsWith('http')) for (const storage of [page.localStorage, page.sessionStorage]) storage.clear();
+    if (href.startsWith('http')) for (const storage of [page.localStorage, page.sessionStorage]) storage?.clear();
     for (const cookie of document.cookie.split('; ')) if (cookie) document.cookie = `${cookie}; max-age=0; path=/`;
     return !permanent;
   });

@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import { fieldsOf, isElement, isPlain } from './sketch.ts';
+import { fieldsOf, isElement, isPlain, temporalKindOf } from './sketch.ts';
 
 const MOST = { values: 2000, depth: 6 };
 
@@ -17,6 +17,20 @@ function nearNumber(value: number, direction: number): number {
 function nearText(text: string, direction: number): string {
   if (direction > 0 || text === '') return `${text}x`;
   return text.replace(/[a-z\d]/gi, (sign) => String.fromCharCode(sign.charCodeAt(0) + (/[zZ9fF]/.test(sign) ? -1 : 1)));
+}
+
+const DURATION_UNITS = ['days', 'hours', 'minutes', 'seconds', 'milliseconds', 'weeks', 'months', 'years'] as const;
+
+/** Moves a value of Temporal by one of its own units. */
+function nearTemporal(value: object, kind: string, direction: number): unknown {
+  if (kind === 'Duration') {
+    const duration = value as Temporal.Duration;
+    const unit = DURATION_UNITS.find((name) => duration[name] !== 0) ?? 'milliseconds';
+    return duration.with({ [unit]: duration[unit] + (duration.sign || 1) });
+  }
+  const date = value as Temporal.PlainDate;
+  if (kind === 'PlainMonthDay') return date.with({ day: date.day === 1 ? 2 : date.day - 1 });
+  return date.add({ [{ PlainDate: 'days', PlainYearMonth: 'months' }[kind] ?? 'milliseconds']: direction });
 }
 
 export function withAdded(value: unknown, added: string): unknown {
@@ -43,6 +57,8 @@ export function nearMiss(whole: unknown, direction: 1 | -1, copiesInstances: boo
     // The value's own constructor keeps the copy in the realm that the test compares it in.
     const alike = (content: unknown) => Reflect.construct(value.constructor, [content]) as unknown;
     if (types.isDate(value)) return alike(value.getTime() + direction);
+    const temporal = temporalKindOf(value);
+    if (temporal) return nearTemporal(value, temporal, direction);
     if (types.isSet(value)) return alike(value.size > 0 ? [...value].map(inner) : ['x']);
     if (types.isMap(value)) return alike(value.size > 0 ? [...value].map(([k, v]) => [k, inner(v)]) : [['x', 1]]);
     if (Array.isArray(value)) return value.length > 0 ? value.map(inner) : value.concat('x');

@@ -16,6 +16,12 @@ export function isElement(value: object): boolean {
   return 'nodeType' in value && 'ownerDocument' in value;
 }
 
+/** `PlainDate`, `Duration` and so on for a value of Temporal, which shows its state only through its methods. */
+export function temporalKindOf(value: object): string | undefined {
+  const tag: unknown = getOwnPropertyDescriptor(getPrototypeOf(value) ?? {}, Symbol.toStringTag)?.value;
+  return typeof tag === 'string' ? /^Temporal\.(\w+)$/.exec(tag)?.[1] : undefined;
+}
+
 /** Getters are passed over, since looking must change nothing. */
 export function fieldsOf(value: object, most = Infinity): [string, unknown][] {
   return keys(value)
@@ -49,6 +55,7 @@ function outline(value: unknown): Sketch & { contents?: [string, unknown][] } {
   const isBare = getPrototypeOf(value) !== null && !('constructor' in value);
   if (isBare) return { kind: 'instance', value: 'no class', contents };
   if (isPlain(value)) return { kind: 'record', value: '', contents };
+  if (temporalKindOf(value)) contents.push(['value', String(value)]);
   if (isNativeError(value)) contents.push(['message', value.message]);
   return { kind: 'instance', value: String(getPrototypeOf(value).constructor?.name), contents };
 }

@@ -3,15 +3,17 @@ import { Properties } from './properties.ts';
 
 const CONSTRUCTORS = (
   'Object Function Array String Number Boolean Symbol BigInt Date RegExp Promise Map Set WeakMap WeakSet ' +
-  'Error TypeError RangeError SyntaxError URL URLSearchParams'
+  'Error TypeError RangeError SyntaxError URL URLSearchParams Iterator'
 ).split(' ');
-const NAMESPACES = ['Math', 'JSON', 'Reflect', 'Intl', 'console', 'performance'];
-/** Node keeps what is assigned to these behind their accessors. Reading its other accessors would load modules. */
+const NAMESPACES = ['Math', 'JSON', 'Reflect', 'Intl', 'console', 'performance', 'Temporal', 'crypto', 'navigator'];
+/** Node keeps what is assigned to these behind their accessors. Reading its others in a vm context would copy them. */
 const REPLACEABLE = new Set<PropertyKey>(['process', 'Buffer', 'performance']);
-const NODE_GETTERS = new Set(Object.values(Object.getOwnPropertyDescriptors(globalThis)).map(({ get }) => get));
+/** Reading `localStorage` emits a warning unless Node has a file for it. */
+const LOCAL_STORAGE_GETTER = Object.getOwnPropertyDescriptor(globalThis, 'localStorage')?.get;
 const NODE_GLOBALS = new Set(Reflect.ownKeys(globalThis));
 
 const { env } = process;
+const { performance, sessionStorage } = globalThis;
 const { keys } = Object;
 const emitter: NodeJS.EventEmitter = process;
 const [cwd, chdir] = [process.cwd.bind(process), process.chdir.bind(process)];
@@ -30,6 +32,8 @@ export class Surroundings {
 
   /** Takes the process as it is now to be how each trial should find it. */
   settle(): void {
+    // Node makes some globals when they are first looked at, and those of `fetch` then add permanent ones.
+    Object.getOwnPropertyDescriptors(globalThis);
     this.#env = { ...env };
     this.#cwd = cwd();
     this.#listeners = listeners();
@@ -49,13 +53,14 @@ export class Surroundings {
     }
     this.#loosenDefinitions(realm);
     const hides = (key: PropertyKey, { get }: PropertyDescriptor) =>
-      REPLACEABLE.has(key) || !(realm === globalThis ? NODE_GETTERS.has(get) : NODE_GLOBALS.has(key as string));
+      REPLACEABLE.has(key) || !(realm === globalThis ? get === LOCAL_STORAGE_GETTER : NODE_GLOBALS.has(key as string));
     this.#guarded.set(realm, new Properties(context, hides, realm));
     for (const name of [...CONSTRUCTORS, ...NAMESPACES]) {
       const object: { prototype?: object } | undefined = Reflect.get(realm, name);
       if (object) this.guard(object);
       if (object?.prototype) this.guard(object.prototype);
     }
+    if (realm.Temporal) this.guard(realm.Temporal.Now);
   }
 
   /** For objects whose data moves by itself, such as streams: only methods and named settings are put back. */
@@ -118,6 +123,10 @@ export class Surroundings {
     for (const name in this.#env) if (env[name] !== this.#env[name]) env[name] = this.#env[name];
     if (cwd() !== this.#cwd) chdir(this.#cwd);
     process.exitCode = undefined;
+    // Missing under `--no-webstorage`.
+    sessionStorage?.clear();
+    performance.clearMarks();
+    performance.clearMeasures();
     for (const name of new Set([...emitter.eventNames(), ...this.#listeners.keys()])) {
       const [now, expected] = [emitter.rawListeners(name) as Function[], this.#listeners.get(name) ?? []];
       for (const listener of now) if (!expected.includes(listener)) emitter.off(name, listener as () => void);
@@ -137,13 +146,6 @@ export class Surroundings {
       const target = object as object;
       if (!this.#guarded.has(target)) return define(object, key, descriptor);
       const old = Reflect.getOwnPropertyDescriptor(target, key);
-      // Node's `fetch` sets itself up on first use, and only once.
-      if (!old && String(key).startsWith('Symbol(undici.globalDispatcher')) {
-        const keep = this.keepChanges();
-        define(object, key, descriptor);
-        keep();
-        return object;
-      }
       if (old && !old.writable && locked.get(target)?.has(key)) define(object, key, { configurable: false });
       else if (!(descriptor.configurable ?? old?.configurable) && old?.configurable !== false) {
         locked.set(target, (locked.get(target) ?? new Set()).add(key));

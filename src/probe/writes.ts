@@ -29,7 +29,8 @@ export function watchWrites(bounds: Bounds, onWrite: (file: string | undefined) 
   };
   for (const [name, places] of Object.entries(WRITERS))
     watchFs(name, (values) => places.forEach((place) => notice(values[place], !SPARES_TARGET.has(name))));
-  watchFs('mkdtemp', ([prefix]) => notice(dirname(`${prefix}x`), true));
+  for (const name of ['mkdtemp', 'mkdtempDisposable', 'mkstemp'])
+    watchFs(name, ([prefix]) => notice(dirname(`${prefix}x`), true));
   watchFs('open', ([file, flags]) => isForWriting(flags) && notice(file, true));
 }
 

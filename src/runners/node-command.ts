@@ -35,7 +35,7 @@ const TAKES_VALUE = new RegExp(
   `^--(${[
     'require|import|loader|conditions|env-file(-if-exists)?|disable-(warning|proto)|unhandled-rejections|title',
     'input-type|watch-path|dns-result-order|icu-data-dir|redirect-warnings|localstorage-file|max-http-header-size',
-    'experimental-(default-type|config-file|specifier-resolution|test-isolation)|allow-fs-(read|write)',
+    'experimental-(package-map|test-isolation|test-tag-filter)|config-file|process-timeout|allow-fs-(read|write)',
     'test-(reporter(-destination)?|(name|skip)-pattern|concurrency|timeout|shard|isolation|global-setup|random-seed)',
     'test-(rerun-failures|coverage-\\w+)',
   ].join('|')})$`,

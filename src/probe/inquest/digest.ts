@@ -1,6 +1,6 @@
 import { Stream } from 'node:stream';
 import { types } from 'node:util';
-import { isElement, isPlain } from '../sketch.ts';
+import { isElement, isPlain, temporalKindOf } from '../sketch.ts';
 
 const { getOwnPropertyDescriptor, ownKeys } = Reflect;
 const { imul } = Math;
@@ -78,7 +78,7 @@ export class Digester {
     if (isMap(value) || isSet(value) || isArrayBufferView(value)) return this.#list(value as Iterable<unknown>, 10);
     if (isNativeError(value)) return this.#fields(value, digestText(`${value.name} ${value.message}`));
     const kind = String(value.constructor?.name);
-    if (kind === 'URL' || kind === 'URLSearchParams') return digestText(String(value), 11);
+    if (kind === 'URL' || kind === 'URLSearchParams' || temporalKindOf(value)) return digestText(String(value), 11);
     this.partial = true;
     if (isElement(value) || kind === 'Timer' || kind === 'Timeout') return digestText(kind);
     return this.#fields(value, digestText(kind), value instanceof Stream ? PLUMBING : undefined);

@@ -37,7 +37,7 @@ function compile(file: string, input: string, declaredFormat = ''): Compiled {
   try {
     return compileScript(file, source);
   } catch (error) {
-    if (declaredFormat.startsWith('commonjs') || !Reflect.get(process.features, 'require_module')) throw error;
+    if (declaredFormat.startsWith('commonjs') || !process.features.require_module) throw error;
     return asModule();
   }
 }

@@ -16,7 +16,7 @@ import {
   namespaceOf,
   type Vertex,
 } from './graph.ts';
-import { esmLoader, type Loaded, loadWithoutHooks, type Resolved, resolveImport, stripTypes } from './internals.ts';
+import { esmLoader, type Resolved, resolveImport, stripTypes } from './internals.ts';
 import type { Request } from './rewrite.ts';
 
 export interface EsModulesOptions {
@@ -29,18 +29,10 @@ export interface EsModulesOptions {
 type CompiledModule = Extract<Compiled, { format: 'module' }>;
 type Importer = (specifier: unknown, options?: { with?: Request['attributes'] }) => Promise<Namespace>;
 
-/** Work that is done at once for `require`, and that may wait for the project's hooks for `import`. */
-type Steps<Result> = Generator<Promise<Loaded>, Result, Loaded>;
-
 interface Target extends Resolved {
   file?: string;
 }
 
-const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-const HAS_META_MAIN = major > 24 || (major === 24 && minor >= 2) || (major === 22 && minor >= 18);
-const NAMES_MODULE_EXPORTS = major >= 23;
-
-const textOf = (source: Loaded['source']) => (typeof source === 'string' ? source : new TextDecoder().decode(source!));
 const gettersOf = (values: object) => new Map(Object.entries(values).map(([name, value]) => [name, () => value]));
 
 /** Node copies a CommonJS module's exports once, when it has been evaluated. */
@@ -54,9 +46,7 @@ function namespaceOfExports(exports: unknown): Namespace {
       // Node, too, passes over a getter that throws.
     }
   }
-  return createNamespace(
-    gettersOf({ ...values, default: exports, ...(NAMES_MODULE_EXPORTS && { 'module.exports': exports }) }),
-  );
+  return createNamespace(gettersOf({ ...values, default: exports, 'module.exports': exports }));
 }
 
 /** What `require` returns for an ES module. */
@@ -101,13 +91,13 @@ export class EsModules {
   importerAt(fileOrUrl: string): Importer {
     return async (specifier, options) => {
       const parentUrl = fileOrUrl.startsWith('file:') ? fileOrUrl : pathToFileURL(fileOrUrl).href;
-      const steps = this.#graphOf({ specifier: `${specifier}`, attributes: options?.with ?? {} }, parentUrl);
+      const request = { specifier: `${specifier}`, attributes: options?.with ?? {} };
       // No `import()` evaluates anything before its caller has gone on.
       await undefined;
-      let step = steps.next();
-      while (!step.done) step = steps.next(await step.value);
-      await evaluate(step.value);
-      return namespaceOf(step.value);
+      const entry = this.#vertexOf(request, parentUrl);
+      this.#collect(entry);
+      await evaluate(entry);
+      return namespaceOf(entry);
     };
   }
 
@@ -131,23 +121,17 @@ export class EsModules {
     }
     const entry = this.#vertices.get(url);
     const vertex = entry && isInstance(entry) ? entry : this.#instantiate(url, file, compiled);
-    this.#collect(vertex, false, new Set()).next();
+    this.#collect(vertex);
     evaluateNow(vertex);
     module.exports = exportsOf(namespaceOf(vertex));
   }
 
-  *#graphOf(request: Request, parentUrl: string): Steps<Vertex> {
-    const entry = yield* this.#vertexOf(request, parentUrl, true);
-    yield* this.#collect(entry, true, new Set());
-    return entry;
-  }
-
-  *#collect(module: Vertex, mayWait: boolean, seen: Set<Vertex>): Steps<void> {
+  #collect(module: Vertex, seen = new Set<Vertex>()): void {
     if (!isInstance(module) || module.state !== 'new' || seen.has(module)) return;
     seen.add(module);
     for (const [index, request] of module.code.requests.entries()) {
-      module.requested[index] ??= yield* this.#vertexOf(request, module.url, mayWait);
-      yield* this.#collect(module.requested[index], mayWait, seen);
+      module.requested[index] ??= this.#vertexOf(request, module.url);
+      this.#collect(module.requested[index], seen);
     }
   }
 
@@ -163,7 +147,7 @@ export class EsModules {
     return target;
   }
 
-  *#vertexOf(request: Request, parentUrl: string, mayWait: boolean): Steps<Vertex> {
+  #vertexOf(request: Request, parentUrl: string): Vertex {
     const target = this.#resolve(request, parentUrl);
     const { url, file } = target;
     const existing = this.#vertices.get(url);
@@ -174,11 +158,7 @@ export class EsModules {
       return this.#register(url, this.#dependency(target, request, parentUrl));
     }
     this.#options.used(file);
-    const known = this.#knownOf(file);
-    known.loaded ??= yield* this.#load(target, file, request, mayWait);
-    const { loaded } = known;
-    const loadedMeanwhile = this.#vertices.get(url);
-    if (loadedMeanwhile) return loadedMeanwhile;
+    const loaded = (this.#knownOf(file).loaded ??= this.#load(target, file, request));
     if (typeof loaded === 'object') return this.#instantiate(url, file, loaded);
     if (loaded === 'other') return this.#register(url, this.#dependency(target, request, parentUrl));
     const load = () => {
@@ -190,18 +170,13 @@ export class EsModules {
     return this.#register(url, { load });
   }
 
-  *#load({ url, format: hint }: Target, file: string, { attributes }: Request, mayWait: boolean) {
-    const context = { format: hint, importAttributes: attributes };
-    let loaded = esmLoader().load(url, context);
-    if (loaded instanceof Promise) {
-      if (!mayWait) loaded.catch(() => {});
-      loaded = mayWait ? ((yield loaded) as Loaded) : loadWithoutHooks(url, context);
-    }
+  #load({ url, format: hint }: Target, file: string, { attributes }: Request) {
+    const loaded = esmLoader().load(url, { format: hint, importAttributes: attributes });
     const format = loaded.format ?? '';
     if (format === 'json') return 'json';
     if (format.startsWith('commonjs')) return 'commonjs';
     if (!format.startsWith('module')) return 'other';
-    const source = textOf(loaded.source);
+    const source = typeof loaded.source === 'string' ? loaded.source : new TextDecoder().decode(loaded.source!);
     const compiled = compileModule(url, format.endsWith('typescript') ? stripTypes(source, file) : source);
     this.#options.compiled(file, compiled);
     return compiled as CompiledModule;
@@ -223,8 +198,8 @@ export class EsModules {
         throw error;
       }
     };
-    const main = HAS_META_MAIN && { main: url === this.#mainUrl };
-    const meta = { __proto__: null, dirname: dirname(filename), filename, ...main, resolve, url };
+    const main = url === this.#mainUrl;
+    const meta = { __proto__: null, dirname: dirname(filename), filename, main, resolve, url };
     return this.#register(url, instantiate(code, run, meta, this.importerAt(url)));
   }
 

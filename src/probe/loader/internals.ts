@@ -16,7 +16,7 @@ export interface Resolved {
   format?: string | null;
 }
 
-export interface Loaded {
+interface Loaded {
   format?: string | null;
   source?: string | ArrayBuffer | Uint8Array | null;
 }
@@ -28,35 +28,19 @@ interface LoadContext {
 
 interface EsmLoader {
   loadCache: Map<string, unknown>;
-  resolveSync(...parameters: unknown[]): Resolved;
-  load(url: string, context: LoadContext): Loaded | Promise<Loaded>;
+  resolveSync(parentUrl: string, request: Request): Resolved;
+  load(url: string, context: LoadContext): Loaded;
   import(specifier: string, parentUrl: string | undefined, ...rest: unknown[]): Promise<Record<string, unknown>>;
 }
 
 export const esmLoader = () =>
   internal<{ getOrInitializeCascadedLoader(): EsmLoader }>('modules/esm/loader').getOrInitializeCascadedLoader();
 
-export function resolveImport({ specifier, attributes }: Request, parentUrl: string): Resolved {
-  const loader = esmLoader();
-  // The parameters changed places within Node 24.
-  return String(loader.resolveSync).startsWith('resolveSync(parentURL')
-    ? loader.resolveSync(parentUrl, { specifier, attributes })
-    : loader.resolveSync(specifier, parentUrl, attributes);
-}
+export const resolveImport = (request: Request, parentUrl: string) => esmLoader().resolveSync(parentUrl, request);
 
-export function importEntryPoint(url: string): Promise<unknown> {
-  const loader = esmLoader();
-  const phase = /^[^)]*phase/.test(String(loader.import)) ? [undefined] : [];
-  return loader.import(url, undefined, {}, ...phase, true);
-}
+export const importEntryPoint = (url: string) => esmLoader().import(url, undefined, {}, undefined, true);
 
-/** What `require` does for an ES module on those versions of Node whose hooks cannot be waited for. */
-export const loadWithoutHooks = (url: string, context: LoadContext) =>
-  internal<{ defaultLoadSync(url: string, context: LoadContext): Loaded }>('modules/esm/load').defaultLoadSync(
-    url,
-    context,
-  );
-
+/** The public `stripTypeScriptTypes` emits a warning, which the tests could hear. */
 export const stripTypes = (source: string, file: string) =>
   internal<{ stripTypeScriptModuleTypes(source: string, file: string): string }>(
     'modules/typescript',

@@ -56,7 +56,7 @@ function nativeLoader({ inputs }: Probe): Loader {
 
 interface Hookable {
   register(...parameters: unknown[]): void;
-  registerHooks?(hooks: unknown): { deregister(): void };
+  registerHooks(hooks: unknown): { deregister(): void };
 }
 
 /** The project's set-up registers its hooks in every trial, and Node would pile them up. */
@@ -70,15 +70,13 @@ function registerHooksOnce(): void {
     registered.add(key);
   };
   const latest = new Map<string, { deregister(): void }>();
-  if (registerHooks) {
-    hookable.registerHooks = (hooks) => {
-      const key = `${new Error().stack?.split('\n')[2]} ${Object.values(hooks as object)}`;
-      const registration = registerHooks(hooks);
-      latest.get(key)?.deregister();
-      latest.set(key, registration);
-      return registration;
-    };
-  }
+  hookable.registerHooks = (hooks) => {
+    const key = `${new Error().stack?.split('\n')[2]} ${Object.values(hooks as object)}`;
+    const registration = registerHooks(hooks);
+    latest.get(key)?.deregister();
+    latest.set(key, registration);
+    return registration;
+  };
   Module.syncBuiltinESMExports();
 }
 

@@ -10,7 +10,9 @@ import { internalsOf } from './runtime-internals.ts';
 import { loadCircus } from './warm-circus.ts';
 
 const COMMON_GLOBALS = `setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate queueMicrotask URL
-  URLSearchParams performance structuredClone TextEncoder TextDecoder AbortController AbortSignal`.split(/\s+/);
+  URLSearchParams performance structuredClone TextEncoder TextDecoder AbortController AbortSignal crypto navigator`.split(
+  /\s+/,
+);
 
 /** A context with Jest's module system in it. */
 export interface Sandbox {

@@ -1,4 +1,3 @@
-import * as asyncHooks from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import type { Readable } from 'node:stream';
 import { compileFunction } from 'node:vm';
@@ -55,18 +54,7 @@ const require = createRequire(import.meta.url);
 const HARNESS = 'internal/test_runner/harness';
 
 /** Appended to Node's source, where the root of the tests is a private variable. */
-const ACCESS = `
-return {
-  root: () => globalRoot,
-  forget() {
-    globalRoot = undefined;
-    testResources.clear();
-    testResources.set(reporterScope.asyncId(), reporterScope);
-  },
-};`;
-
-/** Up to this many asynchronous resources are forgotten at once when a trial ends, which is far cheaper. */
-const MOST_UNWATCHED_RESOURCES = 200_000;
+const ACCESS = '\nreturn { root: () => globalRoot, forget: () => void (globalRoot = undefined) };';
 
 const ignore = () => {};
 
@@ -80,8 +68,6 @@ function silenceReporters(): void {
     reporter.resume();
   };
   utilities.reporterScope.reporters = [];
-  // Node 20 has the first, and later versions the second.
-  Object.assign(utilities, { setupTestReporters: discard, shouldColorizeTestFiles: () => false });
   Object.assign(utilities.parseCommandLine(), { setup: discard });
 }
 
@@ -95,28 +81,10 @@ function forgetSnapshots(manager: Test['harness']['snapshotManager']): void {
 
 /** Evaluates Node's own harness with a way in to its root, and has `node:test` use that. Call before `node:test` loads. */
 export function openHarness(): Harness {
-  const hooks: asyncHooks.AsyncHook[] = [];
-  const enabled = (callbacks: asyncHooks.HookCallbacks) => hooks[hooks.push(asyncHooks.createHook(callbacks)) - 1]!;
-  function createHook({ init, destroy }: asyncHooks.HookCallbacks): asyncHooks.AsyncHook {
-    let resources = 0;
-    return enabled({
-      init(id, type, trigger, resource) {
-        if (++resources === MOST_UNWATCHED_RESOURCES) enabled({ destroy }).enable();
-        init?.(id, type, trigger, resource);
-      },
-    });
-  }
-
   silenceReporters();
   const { primordials, internalBinding } = internal<Binding>('test/binding');
   const module = { exports: {} };
-  const scope = {
-    module,
-    process,
-    primordials,
-    internalBinding,
-    require: (id: string) => (id === 'async_hooks' ? { ...asyncHooks, createHook } : require(id)),
-  };
+  const scope = { module, process, primordials, internalBinding, require };
   const source = internalBinding('builtins').natives[HARNESS] + ACCESS;
   const evaluate = compileFunction(source, Object.keys(scope), { filename: `node:${HARNESS}` });
   const { root, forget } = evaluate(...Object.values(scope)) as Pick<Harness, 'root'> & { forget(): void };
@@ -131,7 +99,6 @@ export function openHarness(): Harness {
       snapshotManager ??= root()?.harness.snapshotManager;
       forgetSnapshots(snapshotManager);
       mock.reset();
-      for (const hook of hooks.splice(0)) hook.disable();
       forget();
     },
   };

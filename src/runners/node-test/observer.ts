@@ -119,7 +119,7 @@ export function observeTests(loader: Loader, current: () => Watch | undefined): 
   prototype.addReadySubtest = function (test) {
     const entry = entries.get(test);
     if (entry && entry.watch === current()) {
-      // Whether a test that skips itself and then throws fails the run depends on the version: the exit code tells.
+      // The exit code tells whether a test that skips itself and then throws fails the run.
       if (!test.passed && !test.isTodo && !test.skipped) {
         const parent = entries.get(this);
         if (parent && this.error && !this.isTodo && test.error?.failureType === 'cancelledByParent')

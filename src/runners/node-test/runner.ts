@@ -47,11 +47,11 @@ export function nodeTest(invocation: Invocation): Runner {
       const paths = operands.filter((word) => !word.startsWith('-'));
       const files = findTestFiles(join(options.lane.root, invocation.folder), paths, flags);
       const isolated = flag(/test-isolation$/)?.value !== 'none';
-      const command = nodeCommand(
-        invocation,
-        options,
-        flags.filter(({ name }) => !NOT_FOR_WORKERS.test(name)),
-      );
+      const passedOn = flags.filter(({ name }) => !NOT_FOR_WORKERS.test(name));
+      // Every worker has to run the tests in the same order.
+      if (flag(/^--test-randomize$/)) passedOn.unshift({ name: '--test-random-seed', value: '1' });
+      const command = nodeCommand(invocation, options, passedOn);
+      command.env.NODE_TEST_WORKER_ID = '1';
       if (isolated) command.env.NODE_TEST_CONTEXT = 'child-v8';
       const setup: Omit<NodeTestSetup, keyof NodeSetup> = { forceExit: flag(/^--test-force-exit$/) !== undefined };
       const units = isolated || files.length === 0 ? files.map((file) => [file]) : [files];

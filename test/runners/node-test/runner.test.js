@@ -23,6 +23,21 @@ test('the units are the files that node --test finds', async () => {
   expect(session.units.map(({ files }) => files)).toEqual(found.map((file) => [file]));
 });
 
+test('a folder in the script is searched for tests, TypeScript among them, and a missing file beside it is passed over', async () => {
+  const files = { 'lib/b.test.ts': '', 'lib/helper.js': '', 'other/c.test.js': '' };
+  const { session } = await openProject(nodeTest, files, { args: ['--test', 'lib/', 'gone.js'] });
+  expect(session.units.map((unit) => unit.files)).toEqual([['lib/b.test.ts']]);
+});
+
+test('tests in a random order have the same order in every worker', async () => {
+  const source = `const order = [];
+    describe('s', () => { for (const name of 'abcdefgh') test(name, () => order.push(name)); });
+    after(() => assert.fail(order.join('')));`;
+  const [first, ...others] = await coldAndWarm(await open(source, ['--test-randomize']));
+  expect(first.failures[0]).not.toContain('abcdefgh');
+  expect(others).toEqual(Array(3).fill(first));
+});
+
 test('a missing file in the script is a usage problem', async () => {
   await expect(openProject(nodeTest, {}, { args: ['--test', 'gone.js'] })).rejects.toMatchObject({ kind: 'usage' });
 });
@@ -62,6 +77,7 @@ test.each([
   ['an exit code', `test('t', () => { process.exitCode = 3; });`],
   ['an exit with a code', `test('t', () => process.exit(3));`],
   ['a check on exit', `test('t', () => {}); process.on('exit', () => assert.fail('boom'));`],
+  ['an expected failure that does not come', `test.expectFailure('t', () => {});`],
   ['a missed plan', `test('t', (t) => t.plan(1));`],
   ['a test past its limit', `test('t', { timeout: 20 }, () => new Promise((resolve) => setTimeout(resolve, 200)));`],
 ])('%s fails the run', async (_, source) => {
@@ -75,6 +91,32 @@ test.each([
   [
     'a mock that is never restored',
     `test('t', () => { assert.equal(Math.abs(1), 1); mock.method(Math, 'abs', () => 2); });`,
+    [],
+  ],
+  ['an expected failure', `test.expectFailure('t', () => assert.fail());`, []],
+  [
+    'a tag filter',
+    `test('t', { tags: ['a'] }, () => {}); test('u', () => assert.fail());`,
+    ['--experimental-test-tag-filter', 'a'],
+  ],
+  [
+    'storage, marks and patches that are left behind',
+    `test('t', () => {
+      assert.deepEqual([sessionStorage.length, performance.getEntriesByName('m').length], [0, 0]);
+      assert.ok(crypto.randomUUID().length > 1 && Temporal.Now.plainDateISO().year > 2000 && !Iterator.prototype.last);
+      sessionStorage.setItem('a', 'b');
+      performance.mark('m');
+      crypto.randomUUID = Temporal.Now.plainDateISO = Iterator.prototype.last = () => '';
+    });`,
+    [],
+  ],
+  [
+    'a wait that Temporal measures',
+    `test('t', async () => {
+      const start = Temporal.Now.instant();
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      assert.ok(start.until(Temporal.Now.zonedDateTimeISO().toInstant()).total('milliseconds') > 90);
+    });`,
     [],
   ],
   ['--test-only', `test('t', { only: true }, () => {}); test('u', () => assert.fail());`, ['--test-only']],

@@ -41,7 +41,11 @@ const LEAVES_TRACES = {
       render(createElement('p'));
       expect(document.querySelectorAll('p')).toHaveLength(1);
     });
-    test('storage', () => { expect(localStorage.length).toBe(0); localStorage.setItem('a', 'b'); });
+    // Before Vitest 5, Node's own storage hides the page's, and it has only that of the session.
+    test.each([sessionStorage, localStorage].filter(Boolean).map((storage) => [() => storage]))('storage', (storage) => {
+      expect(storage().length).toBe(0);
+      storage().setItem('a', 'b');
+    });
     test('address', () => { expect(location.pathname).toBe('/'); history.pushState({}, '', '/next'); });
     test('size', () => { expect(innerWidth).toBe(1024); window.innerWidth = 300; });
     test('listeners', () => {
