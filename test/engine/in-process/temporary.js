@@ -8,7 +8,7 @@ export class Temporary {
 
   requireRoom() {}
 
-  async close() {
+  async [Symbol.asyncDispose]() {
     fs.rmSync(this.folder, { recursive: true, force: true });
   }
 }
