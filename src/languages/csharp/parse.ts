@@ -1,6 +1,7 @@
 import { contains, type Span } from '../../model/mutant.ts';
 import { loadParser, type Tree } from '../common/syntax-tree.ts';
 import { regroup } from './regroup.ts';
+import { respelled } from './respell.ts';
 
 const parseLoosely = await loadParser('tree-sitter-c-sharp/tree-sitter-c_sharp.wasm');
 
@@ -51,6 +52,8 @@ let last: Tree | undefined;
 
 export function parse(text: string): Tree {
   if (last?.text === text) return last;
-  const tree = parseLoosely(text);
-  return (last = regroup(tree.errors.length > 0 ? readAroundConditionals(tree) : tree));
+  const first = parseLoosely(text);
+  const tree = parseLoosely(respelled(first));
+  const read = tree.errors.length > 0 ? readAroundConditionals(tree) : tree;
+  return (last = regroup({ ...read, text, comments: tree === first ? read.comments : first.comments }));
 }

@@ -1,6 +1,7 @@
-import { descendants, field } from '../common/nodes.ts';
+import { closest, descendants, field, textOf } from '../common/nodes.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import { POSTFIXES, Precedence, precedenceOf, precedenceOfOperator } from './precedence.ts';
+import { isFunction } from './syntax.ts';
 
 /** Directives that may stand between any two tokens. */
 const LOOSE_DIRECTIVE = /^preproc_(?:region|endregion|pragma|nullable|line|warning|error|define|undef)$/;
@@ -92,6 +93,17 @@ function grouped(items: Node[]): Node {
   return at === items.length ? whole : joined('ERROR', whole, ...items.slice(at));
 }
 
+/** A label that only `break` and `continue` name must stay with its statement, so it becomes a part of that. */
+function withLabel(labelled: Node, tree: Tree): Node {
+  const [name, colon, statement] = labelled.children as [Node, Node, Node];
+  const jumps = descendants(closest(labelled, isFunction) ?? tree.root)
+    .filter(({ type, children }) => type === 'goto_statement' && textOf(tree, children[1]) === textOf(tree, name))
+    .map((jump) => textOf(tree, jump));
+  if (jumps.length === 0 || jumps.some((jump) => jump.startsWith('goto'))) return labelled;
+  const fields = statement.children.map((child) => child.field);
+  return adopt(statement, [name, colon, ...statement.children], [undefined, undefined, ...fields]);
+}
+
 const isRun = (node: Node) => node.type in FIELDS && node.type.endsWith('_expression');
 
 /** Rewrites each node after its children. */
@@ -111,6 +123,7 @@ export function regroup(tree: Tree): Tree {
     parent!.children = parent!.children.filter(({ type }) => !LOOSE_DIRECTIVE.test(type));
   const isSound = (node: Node) => !tree.errors.some(({ start, end }) => start <= node.end && node.start <= end);
   rewritten(tree.root, (node) => {
+    if (node.type === 'labeled_statement' && isSound(node)) return withLabel(node, tree);
     if (POSTFIXES.has(node.type) && isSound(node)) return sunk(node);
     return node.type === 'cast_expression' && field(node, 'value') && isSound(node) ? uncast(node) : node;
   });

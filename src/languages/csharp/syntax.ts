@@ -84,6 +84,11 @@ export function argumentsOf(call: Node): Node[] {
   return parts(field(call, 'arguments') ?? childOfType(call, 'argument_list')).map(({ children }) => children.at(-1)!);
 }
 
+/** The `with(…)` that hands arguments to a collection, which the grammar takes for a call. */
+export function isCollectionArguments(tree: Tree, node: Node | undefined): boolean {
+  return node?.parent?.type === 'expression_element' && textOf(tree, field(node, 'function')) === 'with';
+}
+
 /** The type that `return` takes in a function: `void` for none, and nothing where only the compiler knows. */
 export function resultType(tree: Tree, owner: Node): string | undefined {
   if (isLambda(owner)) return undefined;

@@ -22,7 +22,8 @@ const KINDS: [RegExp, Kind][] = [
 ];
 
 const GIVES_STRING = /^(?:ToString|Substring|Trim\w*|To(?:Lower|Upper)(?:Invariant)?|Pad(?:Left|Right)|Format|nameof)$/;
-const DECLARES = /^(?:variable_declarator|parameter|property_declaration|declaration_expression|declaration_pattern)$/;
+const DECLARES =
+  /^(?:variable_declarator|(?:receiver_)?parameter|property_declaration|declaration_expression|declaration_pattern)$/;
 
 export function kindOfType(type: string | undefined): Kind | undefined {
   return KINDS.find(([pattern]) => pattern.test(type ?? ''))?.[1];
@@ -50,7 +51,8 @@ export function declarationOf(tree: Tree, use: Node): Node | undefined {
     declared
       .getOrInsertComputed(tree, () => declarationsIn(tree))
       .get(textOf(tree, isOwn ? field(use, 'name') : use)) ?? [];
-  const scopeAround = (node: Node) => closest(node.parent, (around) => isType(around) || isFunction(around));
+  const isScope = (node: Node) => isType(node) || isFunction(node) || node.type === 'extension_declaration';
+  const scopeAround = (node: Node) => closest(node.parent, isScope);
   for (let scope = isOwn ? closest(use, isType) : scopeAround(use); scope; scope = scopeAround(scope)) {
     const found = named.findLast((node) => scopeAround(node) === scope && (isType(scope) || node.start < use.start));
     if (found) return found;

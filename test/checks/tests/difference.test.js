@@ -25,7 +25,7 @@ test.each([
 });
 
 test('a near miss of any data differs from it, is never absurd, and leaves it as it was', () => {
-  fc.assert(
+  return fc.assert(
     fc.property(fc.jsonValue({ maxDepth: 3 }), (value) => {
       const before = JSON.stringify(value);
       expect(['near', 'far']).toContain(gradeOf(value, nearMiss(value, 1, false)));

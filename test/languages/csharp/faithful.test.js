@@ -10,7 +10,7 @@ import { mutate } from './harness.js';
 const fixture = (name) => fs.readFileSync(new URL(`../../fixtures/csharp-syntax/${name}.cs`, import.meta.url), 'utf8');
 
 /** Operators side by side with no parentheses, so that a wrong grouping shows. */
-function randomClass() {
+async function randomClass() {
   const joined = (...parts) =>
     fc
       .tuple(...parts.map((part) => (Array.isArray(part) ? fc.constantFrom(...part) : part)))
@@ -28,7 +28,7 @@ function randomClass() {
     joined(['if ('], condition, [') a +=', ') return'], number, [';']),
     joined(['b ='], condition, ['?'], number, [':'], number, [';']),
   );
-  const bodies = fc.sample(fc.array(statement, { minLength: 2, maxLength: 2 }), { seed: 9, numRuns: 4 });
+  const bodies = await fc.sample(fc.array(statement, { minLength: 2, maxLength: 2 }), { seed: 9, numRuns: 4 });
   const methods = bodies.map(
     (body, index) =>
       `public static int M${index}() { int a = ${index + 1}, b = 2; var s = "xy"; ${body.join('\n')} return a * 100 + b + s.Length; }`,
@@ -36,6 +36,7 @@ function randomClass() {
   return `public static class Chance {\n${methods.join('\n')}\n}`;
 }
 
+const CHANCE = await randomClass();
 const ENDLESS = 'public static class Endless { public static int M() { var n = 0; while (n < 3) { n++; } return n; } }';
 
 /** Instruments sources and answers the compiler until it is content, as a run does. */
@@ -90,7 +91,8 @@ describe.skipIf(!hasDotnet)('C# built by the real compiler (needs dotnet)', () =
   afterAll(() => fs.rmSync(folder, { recursive: true }));
 
   describe('hard syntax', () => {
-    const sources = { Classic: fixture('Classic'), Modern: fixture('Modern'), Chance: randomClass(), Endless: ENDLESS };
+    const written = ['Classic', 'Modern', 'Latest'].map((name) => [name, fixture(name)]);
+    const sources = { ...Object.fromEntries(written), Chance: CHANCE, Endless: ENDLESS };
     let built;
     beforeAll(() => void (built = build(folder, sources, {})));
     const outcomes = (lines) => ask(folder, lines).map((answer) => /^(\w+) (.*)/.exec(answer).slice(1));
@@ -108,6 +110,14 @@ describe.skipIf(!hasDotnet)('C# built by the real compiler (needs dotnet)', () =
       expect(codes).toEqual(expect.arrayContaining(['CS0020', 'CS0161', 'CS0165', 'CS0177']));
       const patches = built.mutants.filter((mutant) => !mutant.switch && !mutant.unbuildable && !mutant.setAside);
       expect(patches.map(({ symbol }) => symbol)).toEqual(['Classic.Limit']);
+    });
+
+    test('no member that uses C# 14 or 15 goes without mutants', () => {
+      const symbols = new Set(built.sound.map(({ symbol }) => symbol));
+      const members = ['Gate.Width', 'Pet.Legs', 'Texts.IsLong', 'Texts.this', 'Texts.operator *', 'Meter.Level'];
+      const more = ['Meter.operator +=', 'Meter.Meter', 'Latest.Labels', 'Latest.Arguments', 'Latest.Pick'];
+      expect([...members, ...more].filter((member) => !symbols.has(member))).toEqual([]);
+      expect(symbols).not.toContain('Pet');
     });
 
     test('with no mutant on, the code does what the original does, on the same lines', () => {

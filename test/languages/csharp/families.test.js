@@ -165,5 +165,5 @@ test('a source with a piece missing still gives mutants that lie in it, each wit
       true,
     );
   });
-  fc.assert(property, { seed: 9, numRuns: 60 });
+  return fc.assert(property, { seed: 9, numRuns: 60 });
 });

@@ -4,7 +4,7 @@ import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { assignsFirst, bearsOnFlow, designations } from '../flow.ts';
 import type { Change } from '../mutators/change.ts';
 import { functionOf, initializerOf, isInConstant, isLambda, isMember } from '../syntax.ts';
-import { isStatement, operatorOf, ownerOfBody } from '../syntax.ts';
+import { isCollectionArguments, isStatement, operatorOf, ownerOfBody } from '../syntax.ts';
 import { mayBeConstantNumber, typeOfDeclaration } from '../types.ts';
 
 /**
@@ -68,6 +68,7 @@ function valuePlace(tree: Tree, node: Node): Place | undefined {
   const isSubject = node.parent!.type === 'foreach_statement' && node.field === 'right';
   if (!node.named || !(variable || isSubject || isCondition(node) || isBranch(node) || isHandedUp(node)))
     return undefined;
+  if (isCollectionArguments(tree, node)) return undefined;
   const around = closest(node.parent, (outer) => isOpaque(outer) || outer.type === 'block');
   if ((around && around.type !== 'block') || isInConstant(tree, node) || assignsFirst(tree, node)) return undefined;
   if (descendants(node).some(({ type }) => /stackalloc|^ref_expression$/.test(type))) return undefined;

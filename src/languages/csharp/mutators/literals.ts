@@ -2,7 +2,7 @@ import { closest, field, parts, textOf } from '../../common/nodes.ts';
 import { changedPatterns } from '../../common/regex.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { quoted } from '../../common/text.ts';
-import { argumentsOf, calleeOf, childOfType, initializerOf, isStatement } from '../syntax.ts';
+import { argumentsOf, calleeOf, childOfType, initializerOf, isStatement, isCollectionArguments } from '../syntax.ts';
 import { replaced, withPart, type Change, type Mutator } from './change.ts';
 
 const FILLER = '"Stryker was here!"';
@@ -119,8 +119,13 @@ export const initializerChanges: Mutator = (node, tree) => {
   return [replaced(node, 'Initializer', 'the initializer can be emptied', '{ }', 'flow'), ...droppedFields(tree, node)];
 };
 
-export const collectionChanges: Mutator = (node) => [
-  parts(node).length > 0
-    ? replaced(node, 'CollectionExpression', 'the collection can be emptied', '[]', 'type')
-    : replaced(node, 'CollectionExpression', 'the empty collection can hold an element', '[default!]', 'type'),
-];
+export const collectionChanges: Mutator = (node, tree) => {
+  const elements = parts(node);
+  const kept = elements.filter((element) => isCollectionArguments(tree, element.children[0]!.children[0]));
+  const holding = (...added: string[]) => `[${[...kept.map((one) => textOf(tree, one)), ...added].join(', ')}]`;
+  return [
+    elements.length > kept.length
+      ? replaced(node, 'CollectionExpression', 'the collection can be emptied', holding(), 'type')
+      : replaced(node, 'CollectionExpression', 'the empty collection can hold an element', holding('default!'), 'type'),
+  ];
+};
