@@ -1,9 +1,11 @@
 import { valueOf } from './flags.ts';
-import type { Listing } from './packages.ts';
+import type { Listing, Module } from './packages.ts';
 
 /** Patterns such as `./...` pass over a folder of this name, and imports still find it. */
 export const RUNTIME_FOLDER = '_redcheck';
 export const RUNTIME_FLAGS = `-gcflags=.../${RUNTIME_FOLDER}=-dwarf=false`;
+
+const GENERICS = '-lang=go1.18';
 
 const joined = (...words: (string | false | undefined)[]) => words.filter(Boolean).join(' ');
 
@@ -22,7 +24,7 @@ export function buildFlags(
     .toSorted((a, b) => a.path.length - b.path.length)
     .map(({ path, hasGenerics }) => {
       // Every error is wanted, with its place in the text as written. Switches use generics.
-      const switching = instrumented && joined('-e -L', !hasGenerics && '-lang=go1.18');
+      const switching = instrumented && joined('-e -L', !hasGenerics && GENERICS);
       return `-gcflags=${path}/...=${joined(ownCompiling, '-dwarf=false', switching)}`;
     });
   return [
@@ -33,4 +35,10 @@ export function buildFlags(
     `-ldflags=${joined(valueOf(own, 'ldflags'), '-s -w')}`,
     '-buildvcs=false',
   ];
+}
+
+/** Lets a test that calls `go build` compile the switches in a module that declares a Go without generics. */
+export function goFlagsForTests(modules: Module[], goFlags: string): { GOFLAGS?: string } {
+  const added = modules.filter(({ hasGenerics }) => !hasGenerics).map(({ path }) => `-gcflags=${path}/...=${GENERICS}`);
+  return added.length > 0 ? { GOFLAGS: joined(goFlags, ...added) } : {};
 }

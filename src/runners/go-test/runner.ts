@@ -1,24 +1,15 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { withPrograms } from '../../host/environment.ts';
-import type { Invocation, Lane, Runner, Session, SessionOptions, Worker, WorkerOptions } from '../../model/runner.ts';
+import type { Invocation, Runner, Session, SessionOptions, Worker, WorkerOptions } from '../../model/runner.ts';
 import { cutShort } from '../../model/trial.ts';
+import { binaryIn } from './binaries.ts';
 import { Builder } from './build.ts';
-import { buildFlags } from './build-flags.ts';
+import { buildFlags, goFlagsForTests } from './build-flags.ts';
 import { readFlags } from './flags.ts';
 import { Launcher } from './launcher.ts';
 import { listPackages, type Listing, type Package, type TestedPackage } from './packages.ts';
 import { linkRuntime, precompileRuntime } from './runtime.ts';
 import { runTrial, type Knowledge } from './trial.ts';
-
-/** A binary in the lane's own folder, where a program with an emptied environment can still find its trial. */
-function inLane(binary: string, lane: Lane): string {
-  const own = path.join(lane.folder, binary.slice(lane.folder.length));
-  if (fs.existsSync(own)) return own;
-  fs.mkdirSync(path.dirname(own), { recursive: true });
-  fs.linkSync(binary, own);
-  return own;
-}
 
 /** The packages that no binary of these units holds. */
 function outside(packages: Package[], units: TestedPackage[]): string[] {
@@ -63,13 +54,18 @@ export function goTest(invocation: Invocation, markTests: (text: string, file: s
     }
 
     function startWorker({ lane, warm }: WorkerOptions): Worker {
-      const launcher = new Launcher(lane, withPrograms({ ...lane.env, ...invocation.env }, [toolsFolder]));
+      const launcher = new Launcher(
+        lane,
+        withPrograms({ ...lane.env, ...invocation.env, ...(instrumented && goFlagsForTests(modules, goFlags)) }, [
+          toolsFolder,
+        ]),
+      );
       return {
         async run(trial, limit) {
           const unit = units.get(trial.unit)!;
           const errors = builder.binaryOf(unit.id) ? '' : await buildLate(unit);
           if (errors) return cutShort('unbuildable', 0, [{ kind: 'crash', message: errors.trim() }]);
-          const [binary, cwd] = [inLane(builder.binaryOf(unit.id)!, lane), path.join(lane.root, unit.folder)];
+          const [binary, cwd] = [binaryIn(lane, builder.binaryOf(unit.id)!, home), path.join(lane.root, unit.folder)];
           const startsPrograms = unit.sources === undefined;
           const isQuick = warm && instrumented && !startsPrograms;
           const launch = () => (isQuick ? launcher.quick(binary, cwd) : launcher.direct(binary, cwd, startsPrograms));

@@ -1,5 +1,5 @@
 import type { Span } from '../../../model/mutant.ts';
-import { closest, field, parts, textOf } from '../../common/nodes.ts';
+import { closest, descendants, field, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
 import { isBoolean } from '../kinds.ts';
 import { isCondition, isDeclaration, isFunction, isLogical, unlabelled } from '../syntax.ts';
@@ -51,7 +51,18 @@ function isHarmless(node: Node): boolean {
   return (isArithmetic || node.type === 'parenthesized_expression') && parts(node).every(isHarmless);
 }
 
+/** Making the literal calls nothing. */
+function isInert(literal: Node): boolean {
+  const isCall = ({ type, children }: Node) =>
+    type === 'call_expression' || type === 'index_expression' || children[0]?.type === '<-';
+  return !descendants(literal, isFunction).some(isCall);
+}
+
 function atTopLevel(node: Node, tree: Tree, replacement: string): Host | undefined {
+  if (node.type === 'keyed_element') {
+    const literal = closest(node, ({ type }) => type === 'composite_literal')!;
+    return isInert(literal) ? hosting('value', literal) : undefined;
+  }
   if (!isHarmless(node)) return undefined;
   const whole = closest(node, ({ parent }) => !isHarmless(parent!))!;
   // A changed copy is worked out with no mutant on too, and must not divide by zero then.
