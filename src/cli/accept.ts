@@ -1,5 +1,5 @@
 import type { AcceptOptions } from '../app/accept.ts';
-import { count } from '../reports/text.ts';
+import { count } from '../reports/figures.ts';
 import type { Subcommand } from './answer.ts';
 import { NO_CACHE, withRunOptions } from './options.ts';
 import { withProgress } from './status-line.ts';

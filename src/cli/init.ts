@@ -1,5 +1,6 @@
 import type { InitOptions } from '../app/init/init.ts';
-import { harmless, noticeLines, paragraphs } from '../reports/text.ts';
+import { notes } from '../reports/blocks.ts';
+import { harmless, paragraphs } from '../reports/text.ts';
 import type { Subcommand } from './answer.ts';
 import { positive } from './options.ts';
 
@@ -26,7 +27,7 @@ export const initCommand: Subcommand = (program, choose) => {
           text: ({ colours }) =>
             paragraphs([
               files.map(({ file, action }) => `${action.padEnd(8)} ${colours.cyan(harmless(file))}`),
-              notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:'))),
+              notes(notices, { colours }),
               files.length === 1 ? [colours.dim(MORE)] : [],
             ]),
         };

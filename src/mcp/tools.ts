@@ -2,13 +2,13 @@ import { z } from 'zod';
 import * as redcheck from '../index.ts';
 import type { Progress } from '../model/result.ts';
 import { casesReport } from '../reports/cases.ts';
-import { PLAIN } from '../reports/ci/bulletin.ts';
 import { evalsReport } from '../reports/evals.ts';
 import { explanationReport } from '../reports/explanation.ts';
 import { writtenReport } from '../reports/html/written.ts';
 import { claimsReport, triageReport } from '../reports/reading.ts';
 import { statusReport } from '../reports/requirements.ts';
 import { type Result, textOf } from '../reports/results.ts';
+import { PLAIN } from '../reports/text.ts';
 
 /** What every call is given besides its own arguments. */
 export interface Call {

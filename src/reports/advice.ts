@@ -1,6 +1,7 @@
 import type { Usage } from '../advisor/advisor.ts';
 import type { Agreement } from '../advisor/consensus.ts';
-import { count, harmless, paragraphs, type Display } from './text.ts';
+import { count } from './figures.ts';
+import { harmless, paragraphs, type Display } from './text.ts';
 
 export function usageLine(
   { model, calls, budget, cached, inputTokens, outputTokens }: Usage,

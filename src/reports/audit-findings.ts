@@ -2,9 +2,9 @@ import { isDetected, isSurvivor } from '../checks/survivors/score.ts';
 import type { CheckedTest } from '../checks/tests/findings.ts';
 import type { Judged, RunResult, Test } from '../model/result.ts';
 import type { AuditFinding, AuditParts, RedFinding, TestFinding, Unjudged, WeakenedFinding } from './audit-summary.ts';
+import { count } from './figures.ts';
 import { summarise, type RunSummary } from './summary.ts';
 import { findingHeading } from './terminal.ts';
-import { count } from './text.ts';
 
 /** What the runs of an audit showed. */
 export interface AuditEvidence {

@@ -1,8 +1,9 @@
 import { type AuditFinding, type AuditSummary, isException } from './audit-summary.ts';
+import { verdictWord, notes, lister } from './blocks.ts';
+import { count, listed } from './figures.ts';
 import { BRIEF, findingLines, FULL, type Limits } from './terminal.ts';
 import {
   clip,
-  count,
   diffLines,
   duration,
   firstFew,
@@ -29,8 +30,6 @@ const NOUNS: Record<AuditFinding['kind'], string> = {
 };
 const FAILURE_LINES = 4;
 
-const listed = (items: string[]) => new Intl.ListFormat('en-GB').format(items);
-
 /** What was found and in how much, without the verdict. */
 export function auditHeadline({ verdict, findings, base, changed, judged, obstacle }: AuditSummary): string {
   if (obstacle && findings.length === 0) return 'the change could not be judged';
@@ -43,32 +42,26 @@ export function auditHeadline({ verdict, findings, base, changed, judged, obstac
   if (verdict === 'UNJUDGED') return `some of the change could not be judged`;
   if (verdict === 'PASS')
     return `${size}, judged by ${count(judged.mutants, 'mutant')} and ${count(judged.tests, 'test')}`;
-  const nouns = findings.map(({ kind }) => NOUNS[kind]);
-  return `${listed([...new Set(nouns)].map((noun) => count(nouns.filter((other) => other === noun).length, noun)))} in ${size}`;
+  const groups = Map.groupBy(findings, ({ kind }) => NOUNS[kind]);
+  return `${listed(Array.from(groups, ([noun, { length }]) => count(length, noun)))} in ${size}`;
 }
 
 export function auditReport(summary: AuditSummary, display: Display, all = false): string {
   const limits = all ? FULL : BRIEF;
   const { colours } = display;
   const { verdict, findings, approved, unjudged, obstacle } = summary;
-  const paint = { PASS: colours.green, FAIL: colours.red, UNJUDGED: colours.yellow }[verdict];
   const time = `${duration(summary.milliseconds)}${summary.reused ? ', unchanged since the last audit' : ''}`;
   const hidden = findings.length - limits.findings;
   const list = (title: string, items: AuditSummary['unjudged']) =>
-    items.length === 0
-      ? []
-      : [
-          colours.yellow(title),
-          ...indent(firstFew(items, limits.listed, (item) => `${place(item)}  ${harmless(item.message)}`)),
-        ];
+    lister(display, limits.listed)(title, items, (item) => `${place(item)}  ${harmless(item.message)}`);
   return paragraphs([
-    [`${colours.bold(paint(verdict))}  ${auditHeadline(summary)} (${time})`],
+    [`${verdictWord(verdict, colours)}  ${auditHeadline(summary)} (${time})`],
     ...findings.slice(0, limits.findings).map((finding) => auditFindingLines(finding, display, limits)),
     hidden > 0 ? [colours.dim(`… and ${count(hidden, 'more finding')}. Add --all to list every one.`)] : [],
     list('Could not judge:', unjudged),
     list('Approved:', approved),
     obstacle ? noticeLines(obstacle, colours.yellow('Cause:')) : [],
-    summary.notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:'))),
+    notes(summary.notices, display),
     findings.some(isException)
       ? ['Exceptions are for a reviewer to grant, with `redcheck audit --approve-exceptions`.']
       : [],

@@ -1,15 +1,12 @@
 import type { Cause } from '../model/cause.ts';
 import type { TestName } from '../model/result.ts';
-import { count, firstFew, harmless, indent, testLine } from './text.ts';
+import { count, listed } from './figures.ts';
+import { firstFew, harmless, indent, testLine } from './text.ts';
 
 /** A cause as every report gives it: the data, and the same in words. */
 export type ExplainedCause = Cause<TestName> & { why: string; next: string };
 
 const FROM_REQUIREMENT = 'from the requirement';
-
-function listed(items: string[]): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
-}
 
 function whySame({ calls, callCount, sampled }: Cause & { kind: 'same-result' }): string {
   const tests = sampled ? 'the tests that were compared' : 'the tests';

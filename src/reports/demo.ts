@@ -1,7 +1,8 @@
 import type { TestsResult } from '../checks/tests/findings.ts';
+import { count } from './figures.ts';
 import { releaseReport, verifyReport } from './requirements.ts';
 import { testsReport } from './tests.ts';
-import { count, diffLines, indent, type Display } from './text.ts';
+import { diffLines, indent, type Display } from './text.ts';
 
 export interface Repair {
   file: string;

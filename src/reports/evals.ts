@@ -1,7 +1,8 @@
 import type { EvalResult, EvalVerdict, SubjectResult } from '../checks/evals/evaluation.ts';
 import type { Marks, Scores } from '../checks/evals/scoring.ts';
 import { agreementWords } from './advice.ts';
-import { clip, count, harmless, indent, messageLines, paragraphs, type Display } from './text.ts';
+import { breakdown, count } from './figures.ts';
+import { clip, harmless, indent, messageLines, paragraphs, type Display } from './text.ts';
 
 interface Ran {
   file: string;
@@ -45,9 +46,8 @@ export function evalLines({ id, verdict, threshold, knownBad, subjects }: EvalRe
 }
 
 export function evalTotals(evals: EvalResult[]): string {
-  const counts = VERDICTS.map((verdict) => [evals.filter((one) => one.verdict === verdict).length, verdict] as const);
-  const parts = counts.filter(([amount]) => amount > 0).map(([amount, verdict]) => `${amount} ${verdict}`);
-  return `${count(evals.length, 'eval')}: ${parts.join(', ')}`;
+  const verdicts = evals.map(({ verdict }) => verdict);
+  return `${count(evals.length, 'eval')}: ${breakdown(VERDICTS, verdicts)}`;
 }
 
 function promotionLines({ file, evals, promoted }: Ran): string[] {

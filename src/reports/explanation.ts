@@ -1,9 +1,9 @@
 import type { Status, TestName } from '../model/result.ts';
 import { causeLines } from './cause.ts';
 import type { Diff } from './diff.ts';
+import { count } from './figures.ts';
 import type { MutantName } from './summary.ts';
 import {
-  count,
   diffLines,
   firstFew,
   harmless,

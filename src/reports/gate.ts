@@ -1,22 +1,12 @@
 import type { StepResult } from '../checks/gate/steps.ts';
 import type { Outcome } from '../checks/survivors/outcome.ts';
 import type { Notice } from '../model/result.ts';
+import { verdictWord, notes } from './blocks.ts';
 import type { Bulletin, Entry } from './ci/bulletin.ts';
 import { redEntries } from './ci/bulletins.ts';
 import { WHICH_IS_WRONG } from './hook.ts';
 import { redTestsOf } from './summary.ts';
-import {
-  firstFew,
-  place,
-  clip,
-  type Display,
-  duration,
-  harmless,
-  indent,
-  messageLines,
-  noticeLines,
-  paragraphs,
-} from './text.ts';
+import { firstFew, place, clip, type Display, duration, harmless, indent, messageLines, paragraphs } from './text.ts';
 
 /** What a gate found. `Result` is the answer of one of redcheck's own commands. */
 export interface GateSummary<Result> {
@@ -55,7 +45,7 @@ export function gateReport<Result>(
   display: Display,
   textOf: (result: Result, display: Display) => string,
 ): string {
-  const { bold, dim, green, yellow } = display.colours;
+  const { dim, green, yellow } = display.colours;
   const paints = { PASS: green, FAIL: display.colours.red, UNJUDGED: yellow, SKIPPED: dim, 'NOT RUN': dim };
   const { verdict, steps, notices, milliseconds } = summary;
   const names = steps.map(({ name }) => clip(harmless(name), LONGEST_NAME));
@@ -70,9 +60,9 @@ export function gateReport<Result>(
     ...indent(entry.details),
   ]);
   return paragraphs([
-    [`${bold(paints[verdict](verdict))}  ${headlineOf(summary)} (${duration(milliseconds)})`],
+    [`${verdictWord(verdict, display.colours)}  ${headlineOf(summary)} (${duration(milliseconds)})`],
     indent(rows),
-    notices.flatMap((notice) => noticeLines(notice, yellow('Note:'))),
+    notes(notices, display),
     red.length > 0 ? [...red, WHICH_IS_WRONG] : [],
     details ? messageLines(details) : [],
     result ? [textOf(result, display).trimEnd()] : [],

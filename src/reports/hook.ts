@@ -1,7 +1,6 @@
 import { type AuditSummary, isException } from './audit-summary.ts';
 import { auditFindingLines, auditHeadline } from './audit.ts';
-import { PLAIN } from './ci/bulletin.ts';
-import { clip, firstFew, harmless, noticeLines, paragraphs, place } from './text.ts';
+import { clip, firstFew, harmless, noticeLines, paragraphs, place, PLAIN } from './text.ts';
 
 /** What a Stop hook prints. `reason` goes to the agent, and `systemMessage` to the person. */
 export interface StopAnswer {

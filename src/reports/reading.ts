@@ -3,19 +3,9 @@ import type { Comparison } from '../checks/claims/reading.ts';
 import type { Diagnosis, TriageResult } from '../checks/triage/triage.ts';
 import type { Notice } from '../model/result.ts';
 import { agreementWords } from './advice.ts';
-import { notes } from './requirements.ts';
-import {
-  clip,
-  count,
-  diffLines,
-  harmless,
-  indent,
-  messageLines,
-  paragraphs,
-  place,
-  testLine,
-  type Display,
-} from './text.ts';
+import { notes } from './blocks.ts';
+import { count } from './figures.ts';
+import { clip, diffLines, harmless, indent, messageLines, paragraphs, place, testLine, type Display } from './text.ts';
 
 type Noted<Result> = Result & { notices: Notice[] };
 

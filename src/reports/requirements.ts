@@ -8,16 +8,16 @@ import {
 } from '../checks/requirements/judgement.ts';
 import type { Blocker } from '../checks/requirements/release.ts';
 import type { Notice } from '../model/result.ts';
+import { notes } from './blocks.ts';
+import { breakdown, count, number } from './figures.ts';
 import {
   clip,
-  count,
   diffLines,
   duration,
   firstFew,
   harmless,
   indent,
   messageLines,
-  noticeLines,
   paragraphs,
   place,
   testLine,
@@ -75,17 +75,18 @@ function table(requirements: Listed[], display: Display, withReasons = false): s
   const room = Math.max(30, display.width - ids - labels - cases - 4);
   return requirements.flatMap((judgement) => {
     const { state, rule, reason } = judgement;
-    const row = `${display.colours.cyan(nameOf(judgement).padEnd(ids))}  ${painted(state, labelOf(judgement).padEnd(labels), display)}  ${casesOf(judgement).padEnd(cases)}${clip(harmless(rule), room)}`;
+    const row = [
+      display.colours.cyan(nameOf(judgement).padEnd(ids)),
+      painted(state, labelOf(judgement).padEnd(labels), display),
+      casesOf(judgement).padEnd(cases) + clip(harmless(rule), room),
+    ].join('  ');
     return withReasons && reason ? [row, display.colours.dim(`${' '.repeat(ids)}  ${harmless(reason)}`)] : row;
   });
 }
 
 function totals(requirements: Judgement[], { colours }: Display): string {
-  const counts = STATES.map((state) => [requirements.filter((one) => one.state === state).length, state] as const);
-  const parts = counts
-    .filter(([amount]) => amount > 0)
-    .map(([amount, state]) => `${amount.toLocaleString('en')} ${state}`);
-  return `${colours.bold(count(requirements.length, 'requirement'))}: ${parts.join(', ')}`;
+  const states = requirements.map(({ state }) => state);
+  return `${colours.bold(count(requirements.length, 'requirement'))}: ${breakdown(STATES, states)}`;
 }
 
 const quote = (message: string | undefined, { colours, width }: Display) =>
@@ -143,9 +144,6 @@ export function judgementLines(judgement: Judgement, display: Display, all = fal
   return [heading, ...indent(body)];
 }
 
-export const notes = (notices: Notice[], { colours }: Display) =>
-  notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:')));
-
 /** What is wrong comes first and in full. Verified rules take a line each, unless they are few or `all` is set. */
 export function verifyReport({ requirements, notices, milliseconds }: Ran, display: Display, all = false): string {
   const sorted = requirements.toSorted((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
@@ -201,7 +199,7 @@ export function releaseReport(
   const verdict =
     reasons.length === 0
       ? `${bold(green('READY'))}  ${total} verified in this run`
-      : `${bold(red('BLOCKED'))}  by ${reasons.length.toLocaleString('en')} of ${total}`;
+      : `${bold(red('BLOCKED'))}  by ${number(reasons.length)} of ${total}`;
   const groups = [...STATES, 'undeclared-control' as const].map((kind) => {
     const lines = reasons
       .filter((blocker) => blocker.kind === kind)

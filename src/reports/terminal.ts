@@ -1,10 +1,11 @@
 import type { ThresholdResult } from '../checks/survivors/outcome.ts';
 import type { Tally } from '../checks/survivors/score.ts';
+import { verdictWord, notes, because, lister, brokenFileLines } from './blocks.ts';
 import { causeLines } from './cause.ts';
+import { count, number, percent } from './figures.ts';
 import type { FindingSummary, RunSummary } from './summary.ts';
 import {
   clip,
-  count,
   diffLines,
   duration,
   firstFew,
@@ -13,7 +14,6 @@ import {
   messageLines,
   noticeLines,
   paragraphs,
-  percent,
   place,
   testLine,
   type Colours,
@@ -37,11 +37,11 @@ export function terminalReport(summary: RunSummary, display: Display, all = fals
     ...findings.slice(0, limits.findings).map((finding) => findingLines(finding, display, limits)),
     hidden > 0 ? [colours.dim(`… and ${count(hidden, 'more finding')}. Add --all to list every one.`)] : [],
     ...leftOut(summary, display, limits),
-    summary.notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:'))),
+    notes(summary.notices, display),
     table(summary, colours, limits),
     [...scoreLines(summary, colours), ...summary.thresholds.map((threshold) => thresholdLine(threshold, colours))],
     acceptedLines(summary, colours),
-    obstacle ? noticeLines(obstacle, colours.bold(colours.yellow('UNJUDGED'))) : [],
+    obstacle ? noticeLines(obstacle, verdictWord('UNJUDGED', colours)) : [],
     findings[0] ? [colours.dim(`See one in full, and replay it: redcheck explain ${findings[0].id}`)] : [],
   ]);
 }
@@ -103,24 +103,18 @@ export function findingLines(finding: FindingSummary, display: Display, limits: 
   ];
 }
 
-function leftOut(summary: RunSummary, { colours, width }: Display, limits: Limits): string[][] {
-  const because = (message?: string) =>
-    message ? [colours.dim(`  ${clip(messageLines(message)[0]!, width - 4)}`)] : [];
-  const list = <Item>(title: string, items: readonly Item[], show: (item: Item) => string[]) =>
-    items.length === 0 ? [] : [colours.yellow(title), ...indent(firstFew(items, limits.listed, show))];
+function leftOut(summary: RunSummary, display: Display, limits: Limits): string[][] {
+  const list = lister(display, limits.listed);
   const { redTests, brokenFiles, unjudged, skipped } = summary;
   return [
     list(`Set aside ${count(redTests.length, 'test')}, red with no mutant on:`, redTests, (test) => [
       `${testLine(test)} (${test.state})`,
-      ...because(test.message),
+      ...because(test.message, display),
     ]),
-    list(`Set aside ${count(brokenFiles.length, 'test file')}, broken with no mutant on:`, brokenFiles, (broken) => [
-      place(broken),
-      ...because(broken.message),
-    ]),
+    brokenFileLines(brokenFiles, display, limits.listed),
     list(`Could not judge ${count(unjudged.length, 'mutant')}:`, unjudged, (mutant) => [
       `${place(mutant)}  [${mutant.id}]`,
-      ...because(mutant.reason),
+      ...because(mutant.reason, display),
     ]),
     list(`Skipped ${count(skipped.length, 'file')}:`, skipped, (file) => [
       `${place(file)}  ${messageLines(file.reason)[0]}`,
@@ -161,7 +155,7 @@ function table(summary: RunSummary, colours: Colours, limits: Limits): string[] 
 }
 
 function scoreLines({ total }: RunSummary, colours: Colours): string[] {
-  const some = (amount: number, text: string) => (amount > 0 ? [`${amount.toLocaleString('en')} ${text}`] : []);
+  const some = (amount: number, text: string) => (amount > 0 ? [`${number(amount)} ${text}`] : []);
   const { killed, timedOut, survived, unreached, score } = total;
   const counted = [
     ...some(killed, 'killed'),
@@ -185,9 +179,9 @@ function scoreLines({ total }: RunSummary, colours: Colours): string[] {
 export function acceptedLines({ accepted, obstacle }: RunSummary, colours: Colours): string[] {
   if (!accepted || obstacle) return [];
   const { survivors, unlisted, fixed } = accepted;
-  const verdict = colours.bold(unlisted > 0 ? colours.red('FAIL') : colours.green('PASS'));
+  const verdict = verdictWord(unlisted > 0 ? 'FAIL' : 'PASS', colours);
   return [
-    `${verdict}  ${count(unlisted, 'new survivor')}, and ${survivors.toLocaleString('en')} accepted.`,
+    `${verdict}  ${count(unlisted, 'new survivor')}, and ${number(survivors)} accepted.`,
     ...(fixed.length > 0
       ? [`${count(fixed.length, 'accepted survivor')} no longer found. \`redcheck accept --prune\` shortens the list.`]
       : []),
@@ -195,6 +189,5 @@ export function acceptedLines({ accepted, obstacle }: RunSummary, colours: Colou
 }
 
 export function thresholdLine({ scope, minimum, score, verdict }: ThresholdResult, colours: Colours): string {
-  const paint = { PASS: colours.green, FAIL: colours.red, UNJUDGED: colours.yellow }[verdict];
-  return `${colours.bold(paint(verdict))}  ${scope ? harmless(scope) : 'The run'} scores ${percent(score)} and needs ${minimum}%.`;
+  return `${verdictWord(verdict, colours)}  ${scope ? harmless(scope) : 'The run'} scores ${percent(score)} and needs ${minimum}%.`;
 }

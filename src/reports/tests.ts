@@ -1,18 +1,8 @@
 import type { CheckedTest, Tell, TestsResult, TestVerdict } from '../checks/tests/findings.ts';
 import type { Notice } from '../model/result.ts';
-import {
-  clip,
-  count,
-  duration,
-  firstFew,
-  harmless,
-  indent,
-  messageLines,
-  noticeLines,
-  paragraphs,
-  place,
-  type Display,
-} from './text.ts';
+import { verdictWord, notes, because, lister, brokenFileLines } from './blocks.ts';
+import { breakdown, count } from './figures.ts';
+import { duration, harmless, indent, messageLines, noticeLines, paragraphs, place, type Display } from './text.ts';
 
 const BRIEF = { findings: 15, unjudged: 10, proven: 3 };
 const VERDICTS: TestVerdict[] = ['hollow', 'weak', 'proven', 'unjudged'];
@@ -45,7 +35,7 @@ export function checkedTestLines(test: CheckedTest, { colours }: Display): strin
 
 /** The tests to mend, most pressing first; then those with no verdict; the counts come last. */
 export function testsReport(result: TestsResult & { obstacle?: Notice }, display: Display, all = false): string {
-  const { colours, width } = display;
+  const { colours } = display;
   const { brokenFiles, notices, obstacle, milliseconds } = result;
   const tests = withoutRepeats(result.tests);
   const findings = tests.filter((test) => rankOf(test) < Infinity).sort((a, b) => rankOf(a) - rankOf(b));
@@ -53,29 +43,20 @@ export function testsReport(result: TestsResult & { obstacle?: Notice }, display
   const shown = all ? findings : findings.slice(0, BRIEF.findings);
   const hidden = findings.length - shown.length;
   const proven = all || tests.length <= BRIEF.proven ? rest('proven') : [];
-  const because = (message: string) => colours.dim(`  ${clip(messageLines(message)[0]!, width - 4)}`);
-  const list = <Item>(title: string, items: Item[], show: (item: Item) => string[]) =>
-    items.length === 0
-      ? []
-      : [colours.yellow(title), ...indent(firstFew(items, all ? Infinity : BRIEF.unjudged, show))];
-  const counts = VERDICTS.map((verdict) => [tests.filter((test) => test.verdict === verdict).length, verdict] as const)
-    .filter(([amount]) => amount > 0)
-    .map(([amount, verdict]) => `${amount.toLocaleString('en')} ${verdict}`);
+  const most = all ? Infinity : BRIEF.unjudged;
+  const list = lister(display, most);
+  const verdicts = tests.map(({ verdict }) => verdict);
+  const counts = tests.length > 0 ? `: ${breakdown(VERDICTS, verdicts)}` : '';
   return paragraphs([
     ...[...shown, ...proven].map((test) => checkedTestLines(test, display)),
     hidden > 0 ? [colours.dim(`… and ${count(hidden, 'more test')} to look at. Add --all to list every one.`)] : [],
     list(`Could not judge ${count(rest('unjudged').length, 'test')}:`, rest('unjudged'), (test) => [
       `${place(test)}  ${harmless(test.name)}`,
-      because(test.evidence.summary),
+      ...because(test.evidence.summary, display),
     ]),
-    list(`Set aside ${count(brokenFiles.length, 'test file')}, broken with no mutant on:`, brokenFiles, (broken) => [
-      place(broken),
-      because(broken.message),
-    ]),
-    notices.flatMap((notice) => noticeLines(notice, colours.yellow('Note:'))),
-    [
-      `${colours.bold(count(tests.length, 'test'))}${counts.length > 0 ? `: ${counts.join(', ')}` : ''} (${duration(milliseconds)})`,
-    ],
-    obstacle ? noticeLines(obstacle, colours.bold(colours.yellow('UNJUDGED'))) : [],
+    brokenFileLines(brokenFiles, display, most),
+    notes(notices, display),
+    [`${colours.bold(count(tests.length, 'test'))}${counts} (${duration(milliseconds)})`],
+    obstacle ? noticeLines(obstacle, verdictWord('UNJUDGED', colours)) : [],
   ]);
 }

@@ -1,8 +1,7 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
 import type { Notice, TestName } from '../model/result.ts';
 import type { Diff } from './diff.ts';
-
-export { count, percent } from './figures.ts';
+import { number } from './figures.ts';
 
 const STYLES = ['bold', 'dim', 'red', 'green', 'yellow', 'cyan'] as const;
 
@@ -21,6 +20,9 @@ export function display(colour: boolean, width = 120): Display {
   ]);
   return { colours: Object.fromEntries(painters), width: Math.max(60, width) };
 }
+
+/** For text that no terminal will show. */
+export const PLAIN = display(false, 200);
 
 /** Control characters, line separators and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
@@ -66,7 +68,7 @@ export function firstFew<Item>(
 ): string[] {
   const shown = items.slice(0, most);
   const rest = total - shown.length;
-  return [...shown.flatMap(show), ...(rest > 0 ? [`… and ${rest.toLocaleString('en')} more`] : [])];
+  return [...shown.flatMap(show), ...(rest > 0 ? [`… and ${number(rest)} more`] : [])];
 }
 
 export const indent = (lines: string[]) => lines.map((line) => `  ${line}`);

@@ -2,11 +2,12 @@ import { stripVTControlCharacters } from 'node:util';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/checks/survivors/outcome.ts';
+import { percent } from '../../src/reports/figures.ts';
 import { mutationReport } from '../../src/reports/mutation-report.ts';
 import { progressLine } from '../../src/reports/progress.ts';
 import { summarise } from '../../src/reports/summary.ts';
 import { terminalReport } from '../../src/reports/terminal.ts';
-import { display, percent } from '../../src/reports/text.ts';
+import { display } from '../../src/reports/text.ts';
 import { mutantOf, resultOf, testOf } from '../checks/results.js';
 import { schemaErrors } from './schema.js';
 

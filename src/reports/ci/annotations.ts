@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { clip, count, harmless } from '../text.ts';
+import { count } from '../figures.ts';
+import { clip, harmless } from '../text.ts';
 import { type Bulletin, type Entry, titleOf } from './bulletin.ts';
 
 /** GitHub shows so many annotations of each level for a step, and drops the rest without a word. */

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../checks/survivors/outcome.ts';
 import type { Notice } from '../../model/result.ts';
-import { display, harmless } from '../text.ts';
+import { harmless } from '../text.ts';
 
 /** Every kind of entry, with its title and what to do about it. */
 export const RULES = {
@@ -67,9 +67,6 @@ export interface Bulletin {
   tables: string[][][];
   notices: Notice[];
 }
-
-/** For text that no terminal will show. */
-export const PLAIN = display(false, 200);
 
 /** An entry worded as in the terminal, where the first line is the place, two spaces and the message. */
 export function entryFrom([heading = '', ...rest]: string[], entry: Omit<Entry, 'message' | 'details'>): Entry {

@@ -5,12 +5,13 @@ import type { CheckedTest, TestsResult } from '../../checks/tests/findings.ts';
 import type { Notice } from '../../model/result.ts';
 import type { AuditFinding, AuditSummary } from '../audit-summary.ts';
 import { auditFindingLines, auditHeadline } from '../audit.ts';
+import { count, percent } from '../figures.ts';
 import { judgementLines } from '../requirements.ts';
 import type { FindingSummary, RunSummary } from '../summary.ts';
 import { acceptedLines, BRIEF, findingLines, headline, scoreRows, thresholdLine } from '../terminal.ts';
 import { checkedTestLines } from '../tests.ts';
-import { count, harmless, messageLines, percent } from '../text.ts';
-import { type Bulletin, type Entry, entryFrom, PLAIN } from './bulletin.ts';
+import { harmless, messageLines, PLAIN } from '../text.ts';
+import { type Bulletin, type Entry, entryFrom } from './bulletin.ts';
 
 type Body = Omit<Bulletin, 'command'>;
 type Place = Pick<Entry, 'file' | 'line'>;

@@ -1,4 +1,5 @@
-import { clip, count, harmless, messageLines, place } from '../text.ts';
+import { count } from '../figures.ts';
+import { clip, harmless, messageLines, place } from '../text.ts';
 import { type Bulletin, type Entry, titleOf } from './bulletin.ts';
 
 /** Whole entries are left out past this size, so that the page also fits a GitHub comment's 65,536 characters. */

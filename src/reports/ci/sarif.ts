@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { clip, count } from '../text.ts';
+import { count } from '../figures.ts';
+import { clip } from '../text.ts';
 import { type Bulletin, type Entry, type Rule, RULES } from './bulletin.ts';
 import { fenced, withCode } from './markdown.ts';
 

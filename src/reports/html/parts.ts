@@ -1,6 +1,7 @@
 import type { Notice } from '../../model/result.ts';
+import { count, listed } from '../figures.ts';
 import { bulletinOf } from '../results.ts';
-import { count, messageLines } from '../text.ts';
+import { messageLines } from '../text.ts';
 import type { Part, PartName } from './data.ts';
 import type { Kept, Material } from './material.ts';
 
@@ -28,7 +29,7 @@ const missing = (name: PartName, advice: string): Part => ({ name, state: 'missi
 
 function named(items: readonly string[]): string {
   const rest = items.length - MOST_NAMED;
-  return new Intl.ListFormat('en-GB').format(rest > 1 ? [...items.slice(0, MOST_NAMED), `${rest} more`] : items);
+  return listed(rest > 1 ? [...items.slice(0, MOST_NAMED), `${rest} more`] : items);
 }
 
 const plain = ({ message, remedy }: Notice): Notice => ({ message: messageLines(message).join('\n'), remedy });

@@ -1,4 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
+import { number } from '../../figures.ts';
 import { Browser } from './browser.tsx';
 import { findingsView } from './findings.tsx';
 import { foldersView } from './folders.tsx';
@@ -12,7 +13,7 @@ import { page } from './store.ts';
 import { testsView } from './tests.tsx';
 import { toggleTheme } from './theme.ts';
 import { search, type Move, type View } from './view.ts';
-import { number, when } from './words.ts';
+import { when } from './words.ts';
 
 const VIEWS: Record<ViewName, View> = {
   findings: findingsView,

@@ -1,11 +1,12 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { number } from '../../figures.ts';
 import { useKeys } from './keys.tsx';
 import { Advice } from './overview.tsx';
 import { CopyButton, Prose } from './pieces.tsx';
 import { href, type Route } from './route.ts';
 import { page } from './store.ts';
 import type { Move, Row, View } from './view.ts';
-import { capitalised, number } from './words.ts';
+import { capitalised } from './words.ts';
 
 interface Props {
   view: View;

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
+import { number } from '../../figures.ts';
 import { linesOf } from './store.ts';
-import { number } from './words.ts';
 
 export interface CodeLine {
   text: string;

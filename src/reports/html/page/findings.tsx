@@ -1,3 +1,4 @@
+import { number } from '../../figures.ts';
 import type { FindingSummary } from '../../summary.ts';
 import { pageCause } from '../cause.ts';
 import type { PageFinding } from '../data.ts';
@@ -7,7 +8,7 @@ import { RequirementBody } from './requirements.tsx';
 import { findingOfMutant, page, requirements, sources, tests } from './store.ts';
 import { TestBody } from './tests.tsx';
 import type { View } from './view.ts';
-import { capitalised, number, placeName } from './words.ts';
+import { capitalised, placeName } from './words.ts';
 
 const MOST_LISTED = 12;
 const CAUSES = {

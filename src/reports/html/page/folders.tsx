@@ -1,10 +1,9 @@
 import type { Tally } from '../../../checks/survivors/score.ts';
-import { count, percent } from '../../figures.ts';
+import { count, number, percent } from '../../figures.ts';
 import { Badge, Bar, Heading, Place, Section } from './pieces.tsx';
 import { href } from './route.ts';
 import { page } from './store.ts';
 import type { View } from './view.ts';
-import { number } from './words.ts';
 
 /** `score` is the share that is proven: the tests notice when it breaks. */
 interface Shares {

@@ -1,12 +1,12 @@
 import type { ComponentChildren } from 'preact';
-import { count, percent } from '../../figures.ts';
+import { count, number, percent } from '../../figures.ts';
 import type { Part, PartName } from '../data.ts';
 import { folders, TallyBar } from './folders.tsx';
 import { Badge, Bar, Prose, TEST_TONES } from './pieces.tsx';
 import { toneOf } from './requirements.tsx';
 import { href, type Route } from './route.ts';
 import { page } from './store.ts';
-import { capitalised, number, when } from './words.ts';
+import { capitalised, when } from './words.ts';
 
 const LACKS = { partial: 'partial', outdated: 'out of date', missing: 'missing' };
 const TONES = ['good', 'warn', 'bad'];

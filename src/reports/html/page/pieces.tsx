@@ -1,11 +1,12 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TestName } from '../../../model/result.ts';
+import { number } from '../../figures.ts';
 import type { PageCause, Tone } from '../data.ts';
 import { Icon } from './icon.tsx';
 import { href } from './route.ts';
 import { sources, tests } from './store.ts';
-import { capitalised, number, placeName } from './words.ts';
+import { capitalised, placeName } from './words.ts';
 
 type Children = { children: ComponentChildren };
 

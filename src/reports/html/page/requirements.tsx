@@ -1,12 +1,12 @@
 import type { Drift } from '../../../checks/requirements/drift.ts';
 import type { LimitResult, State } from '../../../checks/requirements/judgement.ts';
-import { count } from '../../figures.ts';
+import { count, number } from '../../figures.ts';
 import type { PageReceipt, PageRequirement, Tone } from '../data.ts';
 import { change, Code } from './code.tsx';
 import { Badge, Brief, Command, Heading, Next, Place, Prose, Section, TestList } from './pieces.tsx';
 import { linesOf, page } from './store.ts';
 import type { Row, View } from './view.ts';
-import { number, when } from './words.ts';
+import { when } from './words.ts';
 
 const MOST_DRIFT = 500;
 

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import { percent } from '../../figures.ts';
+import { number, percent } from '../../figures.ts';
 import type { PageMutant, PageSource, Tone } from '../data.ts';
 import { Annotated } from './annotated.tsx';
 import { sharesOf, TallyBar } from './folders.tsx';
@@ -9,7 +9,7 @@ import { Badge, Cause, Prose, TestList } from './pieces.tsx';
 import { href, type Route } from './route.ts';
 import { findingOfMutant, isOpen, page } from './store.ts';
 import type { Move, View } from './view.ts';
-import { capitalised, number } from './words.ts';
+import { capitalised } from './words.ts';
 
 type Status = PageMutant['status'];
 

@@ -1,5 +1,3 @@
-export const number = (amount: number) => amount.toLocaleString('en');
-
 export function placeName({ file, line }: { file?: string; line?: number }): string {
   return line ? `${file}:${line}` : (file ?? '');
 }
