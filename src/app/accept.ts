@@ -8,9 +8,10 @@ import { Problem } from '../model/problem.ts';
 import { readAccepted } from './accepted-list.ts';
 import { loadConfig } from './config/load.ts';
 import type { Place } from './detect/place.ts';
+import { familiesOf } from './job.ts';
 import { enter } from './languages.ts';
-import { bareId } from './explain.ts';
-import { familiesOf, run, type RunOptions } from './run.ts';
+import { mutantNamed } from './mutant-id.ts';
+import { run, type RunOptions } from './run.ts';
 import { chooseTargets } from './sources/targets.ts';
 
 export interface AcceptOptions extends Omit<RunOptions, 'paths' | 'mutators' | 'breakAt' | 'shard' | 'causes'> {
@@ -65,12 +66,13 @@ async function named(ids: readonly string[], place: Place): Promise<Mutant[]> {
   const scope = { paths: config.mutate ?? [], typed: false, families: familiesOf(config), onNotice() {} };
   const { mutants } = mutateAll(chooseTargets(place, scope)(new Set()), false);
   const chosen = ids.map((given) => {
-    const prefix = bareId(given);
-    const [mutant, ...others] = mutants.filter(({ id }) => id.startsWith(prefix));
-    if (mutant && others.length === 0) return mutant;
-    throw mutant
-      ? new Problem('usage', `${others.length + 1} mutants have an id that starts with "${given}".`, 'Give more of it.')
-      : new Problem('usage', `No mutant has the id "${given}".`, 'Take it from the brackets in a fresh run or audit.');
+    const mutant = mutantNamed(mutants, given);
+    if (mutant) return mutant;
+    throw new Problem(
+      'usage',
+      `No mutant has the id "${given}".`,
+      'Take it from the brackets in a fresh run or audit.',
+    );
   });
   return [...new Set(chosen)];
 }

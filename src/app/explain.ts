@@ -9,15 +9,17 @@ import { testName, type TestName } from '../model/result.ts';
 import { explainCause } from '../reports/cause.ts';
 import { diffOf } from '../reports/diff.ts';
 import type { Explanation } from '../reports/explanation.ts';
-import { Lines } from '../reports/lines.ts';
+import { Lines } from '../model/lines.ts';
 import type { MutationReport, ReportedMutant } from '../reports/mutation-report.ts';
 import type { TestSettings } from './detect/project.ts';
 import { isFile, readJson } from './files.ts';
 import { enter, languageOf } from './languages.ts';
+import { mutantNamed, withId } from './mutant-id.ts';
 import { openProject, type ProjectOptions } from './open.ts';
 import { AUDIT_FILE, REPORT_FILE } from './output.ts';
 
 interface Recorded {
+  id: string;
   file: string;
   source: string;
   mutant: ReportedMutant;
@@ -29,7 +31,9 @@ const RUN_AGAIN = 'Run `redcheck` again for a fresh list.';
 export async function explain(id: string, options: ProjectOptions = {}): Promise<Explanation> {
   const { folder } = await enter(options.cwd);
   const report = lastReport(folder, id);
-  const recorded = findRecorded(report, id);
+  const recorded = mutantNamed(recordedIn(report), id);
+  if (!recorded)
+    throw new Problem('usage', `The last run has no mutant ${id}.`, 'Give an id that it printed in brackets.');
   const { file, mutant } = recorded;
   const text = presentText(folder, file);
   const patch = presentPatch(recorded, text);
@@ -48,7 +52,7 @@ export async function explain(id: string, options: ProjectOptions = {}): Promise
   return {
     id: mutant.id,
     file,
-    line: lines.position(patch.start).line,
+    line: lines.lineOf(patch.start),
     family: mutant.mutatorName,
     description: mutant.description,
     cause: mutant.cause && explainCause(mutant.cause, (test) => recordedTests.get(test)),
@@ -79,8 +83,9 @@ function lastReport(folder: string, id: string): MutationReport {
     .sort((a, b) => fs.statSync(b).mtimeMs - fs.statSync(a).mtimeMs)
     .map((file) => readJson(file, RUN_AGAIN) as Partial<MutationReport> | null);
   const report =
-    reports.find((one) => one?.framework?.name === 'redcheck' && matching(one as MutationReport, id).length > 0) ??
-    reports[0];
+    reports.find(
+      (one) => one?.framework?.name === 'redcheck' && withId(recordedIn(one as MutationReport), id).length > 0,
+    ) ?? reports[0];
   if (report === undefined) {
     throw new Problem(
       'usage',
@@ -93,33 +98,9 @@ function lastReport(folder: string, id: string): MutationReport {
   return report as MutationReport;
 }
 
-/** Reports print an id in brackets, and people copy them along. */
-export function bareId(given: string): string {
-  return given
-    .trim()
-    .replace(/^\[(.*)\]$/, '$1')
-    .toLowerCase();
-}
-
-function matching(report: MutationReport, given: string): Recorded[] {
-  const prefix = bareId(given);
-  return Object.entries(report.files).flatMap(([file, { source, mutants }]) =>
-    mutants.filter(({ id }) => id.startsWith(prefix)).map((mutant) => ({ file, source, mutant })),
-  );
-}
-
-function findRecorded(report: MutationReport, given: string): Recorded {
-  const matches = matching(report, given);
-  const found = matches.length === 1 ? matches[0] : matches.find(({ mutant }) => mutant.id === bareId(given));
-  if (found) return found;
-  if (matches.length === 0) {
-    throw new Problem('usage', `The last run has no mutant ${given}.`, 'Give an id that it printed in brackets.');
-  }
-  const some = matches.slice(0, 5).map(({ mutant }) => mutant.id);
-  throw new Problem(
-    'usage',
-    `${matches.length} mutants have an id that starts with "${given}".`,
-    `Give more of it, as in ${some.join(', ')}.`,
+function recordedIn({ files }: MutationReport): Recorded[] {
+  return Object.entries(files).flatMap(([file, { source, mutants }]) =>
+    mutants.map((mutant) => ({ id: mutant.id, file, source, mutant })),
   );
 }
 

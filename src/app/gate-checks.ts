@@ -15,11 +15,12 @@ import { scriptsOf } from './detect/manifest.ts';
 import type { Place } from './detect/place.ts';
 import { isInstalled, toolchainsIn } from './detect/toolchains.ts';
 import { isPackage } from './detect/workspace.ts';
+import { meansOf } from './job.ts';
 import { familiesNamed } from './languages.ts';
 import type { OpenProject } from './open.ts';
 import { hasLedger } from './requirements/ledger.ts';
 import { releaseCheck } from './requirements/release-check.ts';
-import { meansOf, run } from './run.ts';
+import { run } from './run.ts';
 import { chooseTargets } from './sources/targets.ts';
 
 /** What the steps of one gate share. */

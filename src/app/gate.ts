@@ -11,9 +11,9 @@ import type { AuditOptions } from './audit/audit.ts';
 import { CONFIG_FILE } from './config/load.ts';
 import { validateConfig } from './config/schema.ts';
 import { checkStep, type Context } from './gate-checks.ts';
+import { checkNumbers } from './job.ts';
 import { remember } from './last.ts';
 import { openProject, type OpenProject } from './open.ts';
-import { checkNumbers } from './run.ts';
 import { didYouMean } from './suggestion.ts';
 
 export type GateOptions = AuditOptions;

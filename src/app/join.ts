@@ -9,7 +9,8 @@ import type { RunSummary } from '../reports/summary.ts';
 import { loadConfig } from './config/load.ts';
 import type { Place } from './detect/place.ts';
 import { isFile, readJson } from './files.ts';
-import { checkNumbers, conclude } from './run.ts';
+import { checkNumbers } from './job.ts';
+import { conclude } from './run.ts';
 import { checksumOf, type ShardRecord } from './shards.ts';
 import { version } from './version.ts';
 

@@ -1,7 +1,5 @@
-import os from 'node:os';
 import { standingOf } from '../checks/audit/accepted.ts';
 import { decide, type Threshold } from '../checks/survivors/outcome.ts';
-import type { Job } from '../engine/job.ts';
 import { mutationRun } from '../engine/run.ts';
 import type { Shard } from '../engine/shards.ts';
 import { Problem } from '../model/problem.ts';
@@ -9,10 +7,9 @@ import type { Notice, Progress, RunResult } from '../model/result.ts';
 import { mutationReport } from '../reports/mutation-report.ts';
 import { summarise, type RunSummary } from '../reports/summary.ts';
 import { readAccepted } from './accepted-list.ts';
-import type { Config } from './config/schema.ts';
+import { checkNumbers, familiesOf, meansOf } from './job.ts';
 import { familiesNamed } from './languages.ts';
 import { remember } from './last.ts';
-import { sourcesRunBy } from './import-graph.ts';
 import { openMemory } from './memory.ts';
 import { openProject, type OpenProject, type ProjectOptions } from './open.ts';
 import { REPORT_FILE, writeOutput } from './output.ts';
@@ -95,41 +92,6 @@ export function conclude(
   const summary = summarise(result, decide(result, inScope, standing), new Set(list?.map(({ id }) => id)));
   const only = [options.paths ?? [], options.mutators ?? []].flat();
   return { ...remember(settled.place.folder, { command: 'run', summary }, { began: settled.began, only }), result };
-}
-
-export function familiesOf({ mutators = 'all', excludeMutators = [] }: Config): Set<string> {
-  const families = familiesNamed([mutators].flat());
-  for (const family of familiesNamed(excludeMutators)) families.delete(family);
-  return families;
-}
-
-/** All of a job but what to mutate. */
-export function meansOf({ project, config }: OpenProject, options: RunOptions): Omit<Job, 'targets'> {
-  const concurrency = options.concurrency ?? config.concurrency ?? os.availableParallelism();
-  const checkTypes = options.typecheck ?? config.typecheck ?? false;
-  return {
-    project,
-    concurrency,
-    checkTypes,
-    causes: options.causes ?? true,
-    mayRun: sourcesRunBy(project),
-    typeCheck: async (lane, patches, rules) =>
-      (await import('../languages/javascript/typecheck/typecheck.ts')).typeCheck(lane, patches, {
-        rules,
-        requested: checkTypes,
-      }),
-    onProgress: options.onProgress,
-    signal: options.signal,
-  };
-}
-
-export function checkNumbers({ concurrency = 1, breakAt = 0 }: RunOptions): void {
-  if (!Number.isInteger(concurrency) || concurrency < 1) {
-    throw new Problem('usage', 'The concurrency is not a number of workers.', 'Give a whole number, 1 or more.');
-  }
-  if (!(breakAt >= 0 && breakAt <= 100)) {
-    throw new Problem('usage', 'The score to break at is not a percentage.', 'Give a number from 0 to 100.');
-  }
 }
 
 function thresholdsOf(options: RunOptions, { config: { breakAt }, place }: Settled): Threshold[] {

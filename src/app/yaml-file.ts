@@ -1,28 +1,14 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { isNode, LineCounter, parseDocument, type Document } from 'yaml';
 import type { z } from 'zod';
 import { problemAt } from '../checks/requirements/ledger.ts';
 import { writeAtomically } from '../host/atomic.ts';
-import { Problem } from '../model/problem.ts';
-import { readSettingsText } from './files.ts';
-
-const LARGEST_FILE = 5 * 2 ** 20;
+import { readDataFile } from './files.ts';
 
 export interface YamlFile<Value> {
   value: Value;
   /** Changes the file, and keeps its comments and line ends. */
   edit(change: (document: Document) => void): void;
-}
-
-/** The text of a file that the user named. */
-export function readDataFile(folder: string, file: string): string {
-  const place = path.resolve(folder, file);
-  if ((fs.statSync(place, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_FILE)
-    throw new Problem('usage', `${file} is larger than 5 MB.`, 'Split it into several files.');
-  const text = readSettingsText(place);
-  if (text === undefined) throw new Problem('usage', `There is no file ${file}.`, 'Check the path.');
-  return text;
 }
 
 /** Fails with the line of the first thing that does not fit. `remedy` says what the file should hold. */

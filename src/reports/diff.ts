@@ -1,5 +1,5 @@
 import type { Patch } from '../model/mutant.ts';
-import type { Lines } from './lines.ts';
+import type { Lines } from '../model/lines.ts';
 
 /** The whole lines that a patch changes, without the indentation that they share. */
 export interface Diff {
@@ -8,8 +8,8 @@ export interface Diff {
 }
 
 export function diffOf(lines: Lines, { start, end, replacement }: Omit<Patch, 'file'>): Diff {
-  const from = lines.span(lines.position(start).line).start;
-  const to = lines.span(lines.position(end).line).end;
+  const from = lines.span(lines.lineOf(start)).start;
+  const to = lines.span(lines.lineOf(end)).end;
   const split = (text: string) => text.replace(/^\uFEFF/, '').split(/\r\n|\n|\r/);
   const removed = split(lines.text.slice(from, to));
   const added = split(lines.text.slice(from, start) + replacement + lines.text.slice(end, to));

@@ -1,6 +1,6 @@
 import type { Cause } from '../model/cause.ts';
 import type { Judged, RunResult, Status } from '../model/result.ts';
-import { Lines, type Position } from './lines.ts';
+import { Lines, type Position } from '../model/lines.ts';
 
 export interface ReportedMutant {
   id: string;

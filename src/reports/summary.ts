@@ -5,7 +5,7 @@ import type { Skipped } from '../model/language.ts';
 import { type Judged, type Notice, type RunResult, type Test, testName, type TestName } from '../model/result.ts';
 import { explainCause, type ExplainedCause } from './cause.ts';
 import { diffOf, type Diff } from './diff.ts';
-import { Lines } from './lines.ts';
+import { Lines } from '../model/lines.ts';
 
 export interface MutantName {
   id: string;
@@ -53,7 +53,7 @@ export function summarise(result: RunResult, decision: Decision, accepted?: Read
   const { mutants, tests, brokenFiles, skipped, notices, milliseconds } = result;
   const linesByFile = new Map(result.sources.map(({ file, text }) => [file, new Lines(text)]));
   const testsById = new Map(tests.map((test) => [test.id, test]));
-  const lineOf = (file: string, offset: number) => linesByFile.get(file)!.position(offset).line;
+  const lineOf = (file: string, offset: number) => linesByFile.get(file)!.lineOf(offset);
   const nameOf = ({ id, file, start, family, description, cause }: Judged): MutantName => ({
     id,
     file,

@@ -6,7 +6,7 @@ import { Scratch } from '../../host/scratch.ts';
 import { type Entry, surveyTree, type Tree } from '../../host/tree.ts';
 import type { Source } from '../../model/mutant.ts';
 import type { Outline, Statement } from '../../model/outline.ts';
-import { Lines } from '../../reports/lines.ts';
+import { Lines } from '../../model/lines.ts';
 import type { Subject } from './audit.ts';
 import type { Place } from '../detect/place.ts';
 import { isFile } from '../files.ts';
@@ -106,7 +106,7 @@ export function versionOf(file: string, bytes: Buffer | undefined): Version | un
   return {
     ...source,
     ...(languageOf(file)!.outline?.(source) ?? outlineByLines(source)),
-    lineOf: (offset) => lines.position(offset).line,
+    lineOf: (offset) => lines.lineOf(offset),
     lineText: (line) => source.text.slice(lines.span(line).start, lines.span(line).end),
   };
 }

@@ -9,6 +9,7 @@ import type { Mutant } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
 import { auditFindings } from '../../reports/audit-findings.ts';
 import type { AuditParts } from '../../reports/audit-summary.ts';
+import { checkNumbers, familiesOf } from '../job.ts';
 import { Change } from './change.ts';
 import { type Agenda, type Hearing, runAgenda } from './run.ts';
 import { acceptedLists, type Settings, settingsOf } from './settings.ts';
@@ -17,7 +18,6 @@ import type { AuditOptions, Subject } from './audit.ts';
 import { languageOf } from '../languages.ts';
 import { projectFiles } from '../project-files.ts';
 import { hasLedger } from '../requirements/ledger.ts';
-import { checkNumbers, familiesOf } from '../run.ts';
 import { isTestFile } from '../sources/conventions.ts';
 
 /** Reads the change, runs what it calls for, and says what was found. */

@@ -13,6 +13,7 @@ import type { Mutant } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
 import type { AuditEvidence } from '../../reports/audit-findings.ts';
+import { meansOf } from '../job.ts';
 import type { Change } from './change.ts';
 import { EVERYTHING, type Neighbourhood, neighbourhoodOf } from './related.ts';
 import type { Settings } from './settings.ts';
@@ -22,7 +23,7 @@ import type { Place } from '../detect/place.ts';
 import { openMemory } from '../memory.ts';
 import { openProject } from '../open.ts';
 import { AUDIT_FILE } from '../output.ts';
-import { meansOf, saveReport } from '../run.ts';
+import { saveReport } from '../run.ts';
 import { withTestSources } from '../tests.ts';
 
 /** What a change calls for. Files are relative to the project. */

@@ -6,11 +6,11 @@ import { distinct, fewOf } from '../../model/lists.ts';
 import type { Target } from '../../engine/job.ts';
 import { Problem } from '../../model/problem.ts';
 import { readAccepted } from '../accepted-list.ts';
+import { familiesOf } from '../job.ts';
 import type { Change } from './change.ts';
 import { isConfigFile, loadConfig, type Loaded } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import type { Place } from '../detect/place.ts';
-import { familiesOf } from '../run.ts';
 import { chooseTargets } from '../sources/targets.ts';
 
 /** Settings that have no bearing on a verdict. */

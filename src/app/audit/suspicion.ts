@@ -101,7 +101,7 @@ function changesSelection({ file, before, after }: ChangedFile): boolean {
   return before !== undefined && !isDeepStrictEqual(testSettings(before), testSettings(after));
 }
 
-export const nameOf = ({ file, titles }: Test) => JSON.stringify([file, titles]);
+const nameOf = ({ file, titles }: Test) => JSON.stringify([file, titles]);
 
 /** Joins the threats with what the present tests turned out to be and to use. */
 export function suspicionOf({ tests, material, selection }: Threats, units: SurveyedUnit[]): Suspicion | undefined {

@@ -10,9 +10,8 @@ import { printedBy } from '../../host/printed.ts';
 import { startShell } from '../../host/shell.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Place } from '../detect/place.ts';
-import { isFile } from '../files.ts';
+import { isFile, readDataFile } from '../files.ts';
 import type { TestsOptions } from '../tests.ts';
-import { readDataFile } from '../yaml-file.ts';
 
 export type GatherOptions = Omit<TestsOptions, 'paths' | 'titles' | 'choose' | 'chooseFile'>;
 

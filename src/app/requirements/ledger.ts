@@ -12,11 +12,10 @@ import {
 } from '../../checks/requirements/ledger.ts';
 import { relativePath } from '../../host/paths.ts';
 import { Problem } from '../../model/problem.ts';
-import { isFile } from '../files.ts';
+import { isFile, readDataFile } from '../files.ts';
 import { didYouMean } from '../suggestion.ts';
 
 const USUAL_NAME = /^requirements\.(?:ya?ml|md)$/i;
-const LARGEST_FILE = 5 * 2 ** 20;
 
 /** The ledger at the project's root: the YAML file if there is one, or else the Markdown file. */
 function usualLedger(folder: string): string | undefined {
@@ -39,7 +38,7 @@ export async function loadLedger(folder: string, patterns?: readonly string[]): 
 
   async function take(place: string): Promise<void> {
     if (seen.size === seen.add(fs.realpathSync(place)).size) return;
-    const ledger = await readLedgerFile(place, relativePath(folder, place));
+    const ledger = await readLedgerFile(folder, relativePath(folder, place));
     for (const include of ledger.includes) {
       const from = path.dirname(place);
       const local = await filesNamed(include.name, from);
@@ -94,11 +93,8 @@ function inPackage(name: string, includer: string): string[] {
   return candidates.filter(isFile).slice(0, 1);
 }
 
-async function readLedgerFile(place: string, file: string): Promise<LedgerFile> {
-  if (fs.statSync(place).size > LARGEST_FILE) {
-    throw new Problem('usage', `${file} is larger than 5 MB.`, 'Split it into several files.');
-  }
-  const text = new TextDecoder().decode(fs.readFileSync(place)).replace(/\r\n?/g, '\n');
+async function readLedgerFile(folder: string, file: string): Promise<LedgerFile> {
+  const text = readDataFile(folder, file).replace(/\r\n?/g, '\n');
   const damage = text.search(/[\0\uFFFD]/);
   if (damage >= 0) {
     throw problemAt(

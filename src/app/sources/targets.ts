@@ -4,7 +4,7 @@ import type { Target } from '../../engine/job.ts';
 import type { Span } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Notice } from '../../model/result.ts';
-import { Lines } from '../../reports/lines.ts';
+import { Lines } from '../../model/lines.ts';
 import type { Place } from '../detect/place.ts';
 import { languageOf, LANGUAGES } from '../languages.ts';
 import { didYouMean } from '../suggestion.ts';

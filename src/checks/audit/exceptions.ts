@@ -63,10 +63,6 @@ export function newlyAccepted(entries: Accepted[], text: string, inherited: Read
 
 /** The first line of a text that holds a word, or else line 1. */
 export function lineWith(text: string, word: string): number {
-  return (
-    Math.max(
-      0,
-      text.split('\n').findIndex((line) => line.includes(word)),
-    ) + 1
-  );
+  const index = text.split('\n').findIndex((line) => line.includes(word));
+  return Math.max(0, index) + 1;
 }

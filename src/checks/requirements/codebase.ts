@@ -1,3 +1,4 @@
+import { Lines } from '../../model/lines.ts';
 import type { Source } from '../../model/mutant.ts';
 import type { Landmark, Chart, Charter, ReadFile } from '../../model/chart.ts';
 import type { Outline } from '../../model/outline.ts';
@@ -26,10 +27,9 @@ export function codebaseOf(
       text === undefined ? undefined : charterOf(file)?.chart({ file, text }),
     );
   };
+  const lines = new Map<string, Lines>();
   const lineAt = (file: string, offset: number) =>
-    read(file)!
-      .slice(0, offset)
-      .split(/\r\n?|\n/).length;
+    lines.getOrInsertComputed(file, () => new Lines(read(file)!)).lineOf(offset);
   const labelled = new Map<string, { first: number; last: number; labels: string[] }[]>();
   function labelsAt(file: string, line: number): string[] {
     const tests = labelled.getOrInsertComputed(file, () => {

@@ -1,7 +1,14 @@
+import { Lines } from '../../model/lines.ts';
 import type { Span } from '../../model/mutant.ts';
 
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
+}
+
+/** For many offsets of one text. As for Go's compiler, only a line feed ends a line. */
+export function lineFinder(text: string): (offset: number) => number {
+  const lines = new Lines(text, /\n/g);
+  return (offset) => lines.lineOf(offset);
 }
 
 export function lineAround(text: string, offset: number): Span {

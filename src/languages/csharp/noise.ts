@@ -1,22 +1,17 @@
-import type { Mutant } from '../../model/mutant.ts';
 import { closest, dressed, field, parts, textOf } from '../common/nodes.ts';
+import { type Noise, REASONS } from '../common/noise.ts';
 import type { Node, Tree } from '../common/syntax-tree.ts';
 import type { Change } from './mutators/change.ts';
 import { hasAttribute } from './mutators/propose.ts';
 import { calleeOf, isLoop, isStatement, operatorOf, ownerOfBody, statementOf } from './syntax.ts';
 
-type Noise = Pick<Mutant, 'setAside' | 'arid'>;
-
-const LOGGING = 'it only changes what is logged';
-const CONSOLE = 'it only changes console output';
-
 const OUTPUTS: [RegExp, Noise][] = [
-  [/^(?:System\.)?Console\.(?:Out\.|Error\.)?Write(?:Line)?$/, { arid: CONSOLE }],
+  [/^(?:System\.)?Console\.(?:Out\.|Error\.)?Write(?:Line)?$/, { arid: REASONS.console }],
   [/^(?:System\.Diagnostics\.)?(?:Debug|Trace)\.(?:Assert|Fail)$/, { arid: 'it only changes a debugging assertion' }],
-  [/^(?:System\.Diagnostics\.)?(?:Debug|Trace)\.(?:Write|Print|Trace)\w*$/, { setAside: LOGGING }],
+  [/^(?:System\.Diagnostics\.)?(?:Debug|Trace)\.(?:Write|Print|Trace)\w*$/, { setAside: REASONS.logging }],
   [
     /(?:^|\.)_?(?:[lL]og|\w*[lL]ogger)\.(?:Log)?(?:Trace|Debug|Verbose|Info|Information|Warn|Warning|Error|Critical|Fatal)$/,
-    { setAside: LOGGING },
+    { setAside: REASONS.logging },
   ],
 ];
 
@@ -48,7 +43,7 @@ type Filter = (tree: Tree, change: Change) => string | undefined;
 
 const neutralOperand: Filter = (tree, { node, family }) =>
   family === 'ArithmeticOperator' && /^[*/]$/.test(operatorOf(node)) && textOf(tree, field(node, 'right')) === '1'
-    ? 'multiplying and dividing by 1 are the same'
+    ? REASONS.neutralOperand
     : undefined;
 
 /** `a > b ? a : b` with `>=`. */
@@ -62,9 +57,7 @@ const tieInChoice: Filter = (tree, { node, family, description }) => {
       .join('\n');
   const sides = pair(node, 'left', 'right');
   const isTie = choice!.type === 'conditional_expression' && sides === pair(choice!, 'consequence', 'alternative');
-  return isTie && !/[(]|\+\+|--/.test(sides)
-    ? 'both branches give the same value when the two sides are equal'
-    : undefined;
+  return isTie && !/[(]|\+\+|--/.test(sides) ? REASONS.tieInChoice : undefined;
 };
 
 /** The statement after which control would go if this one were the last to run in it. */
@@ -78,7 +71,7 @@ const idleJump: Filter = (_, { node }) => {
   const isIdle =
     (node.type === 'continue_statement' && isLoop(endsWith(node).parent)) ||
     (node.type === 'return_statement' && ownerOfBody(endsWith(node)) !== undefined);
-  return isIdle ? 'control goes to the same place without it' : undefined;
+  return isIdle ? REASONS.idleJump : undefined;
 };
 
 const EQUIVALENTS = [neutralOperand, tieInChoice, idleJump];

@@ -1,13 +1,8 @@
 import type { Node } from 'oxc-parser';
-import type { Mutant } from '../../model/mutant.ts';
+import { type Noise, REASONS } from '../common/noise.ts';
 import type { Candidate } from './mutators/candidate.ts';
 import { inParentheses, isReturned, type Path } from './paths.ts';
 import { bare, dottedName, isLoop } from './syntax.ts';
-
-export type Noise = Pick<Mutant, 'setAside' | 'arid'>;
-
-const LOGGING = 'it only changes what is logged';
-const CONSOLE = 'it only changes console output';
 
 /** What a command-line program prints through. */
 const PRINTS = /^(?:globalThis\.|window\.)?console\.(?:log|error|warn|info|table|dir)$/;
@@ -17,8 +12,8 @@ const LOGS =
 function outputOfCall(node: Node): Noise | undefined {
   if (node.type !== 'CallExpression') return undefined;
   const name = dottedName(node.callee);
-  if (PRINTS.test(name)) return { arid: CONSOLE };
-  return LOGS.test(name) ? { setAside: LOGGING } : undefined;
+  if (PRINTS.test(name)) return { arid: REASONS.console };
+  return LOGS.test(name) ? { setAside: REASONS.logging } : undefined;
 }
 
 /** The marker for a statement that does nothing but log. */
@@ -54,7 +49,7 @@ const neutralOperand: Filter = ({ path: { node }, family }) =>
   (node.operator === '*' || node.operator === '/') &&
   node.right.type === 'Literal' &&
   node.right.value === 1
-    ? 'multiplying and dividing by 1 are the same'
+    ? REASONS.neutralOperand
     : undefined;
 
 /** `a > b ? a : b` with `>=`. */
@@ -74,7 +69,7 @@ const tieInChoice: Filter = ({ path, family, pieces }, text) => {
       .join('\n');
   const sides = pair(node.left, node.right);
   return keepsDirection && !/[(]|\+\+|--/.test(sides) && sides === pair(choice.consequent, choice.alternate)
-    ? 'both branches give the same value when the two sides are equal'
+    ? REASONS.tieInChoice
     : undefined;
 };
 
@@ -116,7 +111,7 @@ const idleJump: Filter = ({ path, family }) => {
     (node.type === 'BreakStatement' && holder.type === 'SwitchStatement' && holder.cases.at(-1) === last) ||
     (node.type === 'ContinueStatement' && isLoop(holder)) ||
     (node.type === 'ReturnStatement' && holder === path.owner?.node);
-  return isIdle ? 'control goes to the same place without it' : undefined;
+  return isIdle ? REASONS.idleJump : undefined;
 };
 
 const comparatorSize: Filter = ({ path, family }) => {

@@ -19,7 +19,7 @@ export function mix(digest: number, part: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
-export function digestText(text: string, digest = 1): number {
+function digestText(text: string, digest = 1): number {
   const end = text.length < LONGEST_TEXT ? text.length : LONGEST_TEXT;
   for (let index = 0; index < end; index++) digest = imul(digest ^ text.charCodeAt(index), 0x01000193);
   return mix(digest, text.length);

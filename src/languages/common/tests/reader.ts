@@ -3,7 +3,7 @@ import type { Assertion, Block, Operand, TestCode, TestReader } from '../../../m
 import { descendants } from '../nodes.ts';
 import { treeToMutate } from '../proposals.ts';
 import type { Node, Tree } from '../syntax-tree.ts';
-import { lineStarts } from '../text.ts';
+import { lineFinder } from '../text.ts';
 import type { Claim, Dialect, TestDeclaration } from './dialect.ts';
 import { operandsOf } from './operands.ts';
 import { oneLine, Origins } from './origins.ts';
@@ -64,8 +64,7 @@ function blockOf({ node, body, title, name }: TestDeclaration, origins: Origins,
 }
 
 function read({ file, text }: Source, tree: Tree, firstNumber: number, dialect: Dialect): TestCode {
-  const starts = lineStarts(text);
-  const lineOf = (offset: number) => starts.findLastIndex((start) => start <= offset) + 1;
+  const lineOf = lineFinder(text);
   const origins = new Origins(tree, dialect);
   const found = <Found>(at: (node: Node) => Found | undefined) =>
     tree.nodes.flatMap((node) => at(node) ?? []) as Found[];

@@ -5,7 +5,7 @@ import { contains, type Mutant } from '../../../model/mutant.ts';
 import { applyEdits, wrap, type Edit } from '../../common/edits.ts';
 import { closest, descendants, parts, textOf } from '../../common/nodes.ts';
 import type { Node, Tree } from '../../common/syntax-tree.ts';
-import { lineStarts } from '../../common/text.ts';
+import { lineFinder } from '../../common/text.ts';
 import { kindOfType } from '../kinds.ts';
 import type { Names } from '../names.ts';
 import { calleeOf } from '../syntax.ts';
@@ -24,27 +24,17 @@ interface Part {
   instrumentation: 'whole' | 'ungauged' | 'none';
 }
 
-function sitesOf(tree: Tree, changes: { node: Node; mutant: Mutant }[], starts: number[]): Site[] {
+function sitesOf(tree: Tree, changes: { node: Node; mutant: Mutant }[], lineOf: (offset: number) => number): Site[] {
   const sites = new Map<Node, Site>();
   for (const { node, mutant } of changes) {
     const host = mutant.setAside === undefined ? hostOf(node, mutant.replacement, tree) : undefined;
     if (!host) continue;
     const converter = calleeOf(tree, host.node.parent?.parent);
     const type = kindOfType(converter) === 'number' ? converter : undefined;
-    const site = sites.getOrInsert(host.node, { ...host, line: lineOf(host.start, starts), mutants: [], type });
+    const site = sites.getOrInsert(host.node, { ...host, line: lineOf(host.start), mutants: [], type });
     site.mutants.push(mutant);
   }
   return [...sites.values()].sort((a, b) => a.start - b.start);
-}
-
-function lineOf(offset: number, starts: number[]): number {
-  let [low, high] = [0, starts.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (starts[middle]! <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function editsOf({ top, sites, instrumentation }: Part, tree: Tree, names: Names): Edit[] {
@@ -83,7 +73,7 @@ export function instrument(
   changes: { node: Node; mutant: Mutant }[],
   firstNumber: number,
 ): Mutated {
-  const starts = lineStarts(tree.text);
+  const lineOf = lineFinder(tree.text);
   const tops = new Map(
     parts(tree.root).map((top): [Node, Part] => [top, { top, sites: [], instrumentation: 'whole' }]),
   );
@@ -93,7 +83,7 @@ export function instrument(
   const switches = new Map<number, { site: Site; mutant: Mutant; part: Part }>();
   const copied = new Map<Part, number>();
   let nextNumber = firstNumber;
-  for (const site of usesC ? [] : sitesOf(tree, changes, starts)) {
+  for (const site of usesC ? [] : sitesOf(tree, changes, lineOf)) {
     const part = tops.get(closest(site.node, ({ parent }) => parent === tree.root)!)!;
     const size = (copied.get(part) ?? 0) + (site.end - site.start) * site.mutants.length;
     if (size > MOST_COPIED) continue;
@@ -127,7 +117,7 @@ export function instrument(
     const blamed: { mutant: Mutant; part: Part; message: string }[] = [];
     for (const { line: written, message } of complaints) {
       const { line = 0, number = NaN } = origins[written - 1] ?? {};
-      const isOnLine = ({ start, end }: Site | Node) => lineOf(start, starts) <= line && line <= lineOf(end, starts);
+      const isOnLine = ({ start, end }: Site | Node) => lineOf(start) <= line && line <= lineOf(end);
       const around = [...tops.values()].filter(({ top }) => isOnLine(top));
       const picked = around
         .flatMap(({ sites }) => sites)

@@ -1,10 +1,8 @@
-import type { Mutant } from '../../../model/mutant.ts';
 import { closest, field, parts } from '../../common/nodes.ts';
+import { type Noise, REASONS } from '../../common/noise.ts';
 import type { Node } from '../../common/syntax-tree.ts';
 import { calleeOf, isCondition, operatorOf, statementsOf } from '../syntax.ts';
 import type { Change, File } from './proposal.ts';
-
-type Noise = Pick<Mutant, 'setAside' | 'arid'>;
 
 const PRINTS = /^(fmt\.Print(f|ln)?|print(ln)?)$/;
 /** `Fatal` and `Panic` do more than log. */
@@ -14,11 +12,7 @@ const LOGS =
 /** Output is judged, since a test may read it, but is not listed if none does. */
 function outputOf(node: Node, { tree }: File): string | undefined {
   const callee = calleeOf(tree, node.type === 'expression_statement' ? parts(node)[0] : node);
-  return PRINTS.test(callee)
-    ? 'it only changes console output'
-    : LOGS.test(callee)
-      ? 'it only changes what is logged'
-      : undefined;
+  return PRINTS.test(callee) ? REASONS.console : LOGS.test(callee) ? REASONS.logging : undefined;
 }
 
 function output(node: Node, file: File): string | undefined {
@@ -35,7 +29,7 @@ function output(node: Node, file: File): string | undefined {
 
 function equivalent({ node, family, description }: Change, { text }: File): string | undefined {
   const [left, right] = [text(field(node, 'left')), text(field(node, 'right'))];
-  if (/^[*/]$/.test(operatorOf(node)) && right === '1') return 'multiplying and dividing by 1 are the same';
+  if (/^[*/]$/.test(operatorOf(node)) && right === '1') return REASONS.neutralOperand;
   if (family !== 'EqualityOperator' || !/^`([<>])=?` can become `\1/.test(description) || /\(/.test(left + right))
     return undefined;
   const [only, more] = statementsOf(field(node.parent, 'consequence'));

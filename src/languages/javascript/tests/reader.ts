@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { Lines } from '../../../model/lines.ts';
 import type { Mutant, Source } from '../../../model/mutant.ts';
 import type { Block, Constant, TestCode, TestReader } from '../../../model/test-code.ts';
 import { applyEdits, wrap } from '../../common/edits.ts';
@@ -8,7 +9,7 @@ import { refusal } from '../../common/limits.ts';
 import { parseScripts, Unreadable } from '../parse.ts';
 import { walk, type Tree } from '../paths.ts';
 import { filesMeantBy } from '../specifiers.ts';
-import { boundNames, dottedName, firstFrom, isDirective, isFunction, keyName, mentions } from '../syntax.ts';
+import { boundNames, dottedName, isDirective, isFunction, keyName, mentions } from '../syntax.ts';
 import { traceAssertions } from './assertions.ts';
 import { fakesIn } from './fakes.ts';
 import { Origins } from './origins.ts';
@@ -69,8 +70,8 @@ function read(source: Source, firstNumber: number, guestPath: string): TestCode 
   const { file, text } = source;
   const [tree] = treesOf(source);
   if (!tree) return undefined;
-  const lineEnds = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => ({ start: index }));
-  const lineOf = (offset: number) => firstFrom(lineEnds, offset) + 1;
+  const lines = new Lines(text);
+  const lineOf = (offset: number) => lines.lineOf(offset);
   const origins = new Origins(tree);
   const { found, edits } = traceAssertions(tree, origins, firstNumber);
   // The header follows the last directive on its line.

@@ -1,4 +1,4 @@
-import type { Span } from '../model/mutant.ts';
+import type { Span } from './mutant.ts';
 
 /** Both count from 1. Columns are UTF-16 units of the text as stored, so a byte-order mark takes one. */
 export interface Position {
@@ -11,10 +11,10 @@ export class Lines {
   readonly text: string;
   readonly #spans: Span[] = [];
 
-  constructor(text: string) {
+  constructor(text: string, lineEnds = /\r\n|\n|\r/g) {
     this.text = text;
     let start = 0;
-    for (const match of text.matchAll(/\r\n|\n|\r/g)) {
+    for (const match of text.matchAll(lineEnds)) {
       this.#spans.push({ start, end: match.index });
       start = match.index + match[0].length;
     }
@@ -31,14 +31,19 @@ export class Lines {
     return this.#spans[line - 1] ?? { start: this.text.length, end: this.text.length };
   }
 
-  position(offset: number): Position {
+  lineOf(offset: number): number {
     let [low, high] = [1, this.#spans.length];
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
       if (this.span(middle).start <= offset) low = middle;
       else high = middle - 1;
     }
-    return { line: low, column: offset - this.span(low).start + 1 };
+    return low;
+  }
+
+  position(offset: number): Position {
+    const line = this.lineOf(offset);
+    return { line, column: offset - this.span(line).start + 1 };
   }
 
   offset({ line, column }: Position): number {
