@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
+import { skippedReporter } from './test/skipped-reporter.js';
 
 // redcheck reports real paths, and the usual name is a link on macOS and may be a short form on Windows.
 const temporary = fs.realpathSync.native(os.tmpdir());
@@ -10,6 +11,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     exclude: ['test/fixtures/**', 'test/toolchains/**'],
+    reporters: [...configDefaults.reporters, skippedReporter],
     env: { TMPDIR: temporary, TEMP: temporary, TMP: temporary },
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -98,7 +98,7 @@ test('each package of a workspace gets hooks and a workflow of its own, at the t
 });
 
 test.skipIf(!hasActionlint)(
-  'actionlint accepts the workflow for each package manager, whole and in shards',
+  'actionlint accepts the workflow for each package manager, whole and in shards (needs actionlint)',
   async () => {
     const workflows = [];
     for (const lockfile of [

@@ -21,7 +21,7 @@ test('[ODD.010] ${MARKUP}', () => assert.ok(banner(9)));
 test('fails', () => assert.fail('${MARKUP}'));\n`,
 };
 
-describe.skipIf(!CHROMIUM)('the HTML report in Chromium', () => {
+describe.skipIf(!CHROMIUM)('the HTML report in a browser (needs Chromium)', () => {
   let browser, holder, file;
   const visits = [];
 
