@@ -20,6 +20,7 @@ test('a run with no configuration lists the survivor, exits 0 and leaves a valid
   expect(fs.readdirSync(path.join(folder, '.redcheck')).sort()).toEqual([
     '.gitignore',
     'cache',
+    'last',
     'last.json',
     'report.json',
   ]);
