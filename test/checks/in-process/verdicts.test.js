@@ -270,6 +270,15 @@ test('a test whose assertions no change alters may be about a template', async (
   ).toEqual(['unjudged true', 'hollow false']);
 });
 
+test('a test in a file that cannot be traced is proven by any failed assertion, and gets no tells', async () => {
+  const files = simple('«1 → 2»; return x ?? «5 → 6»', { exact: 'same(f(), 5)', silent: 'f(1)' });
+  const { tests } = await redCheck(files, { reader: { ...READER, read: () => undefined } });
+  expect(tests.map(({ file, line, verdict, tells }) => [file, line, verdict, tells])).toEqual([
+    ['a.test.js', 2, 'proven', []],
+    ['a.test.js', 3, 'hollow', []],
+  ]);
+});
+
 describe('a failure counts only if nothing but the change explains it', () => {
   const diary = (trials) =>
     trials

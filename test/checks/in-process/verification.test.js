@@ -297,6 +297,7 @@ describe('what is run, and what a result rests on', () => {
 
   test.each([
     ['a tag', [rule('A.1')], 'a'],
+    ['a tag in other letter case', [rule('a.2')], 'c'],
     ['a name', [rule('A.1', 'b.test.js > plain', 'c.test.js')], 'abc'],
     ['a title with no file', [rule('A.1', 'b.test.js', 'plain')], 'abcd'],
     ['nothing', [rule('A.1'), rule('A.3')], 'abcd'],

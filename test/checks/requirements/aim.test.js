@@ -244,6 +244,8 @@ describe('each number of a rule', () => {
     ['Over 3.', 'a > 3, b > 50', 'Over 3: a > 3: agrees'],
     ['Below -30.', 'a < -30, b > 50', 'Below -30: a < -30: agrees'],
     ['Over 2 items.', 'items > 2, b > 50', 'Over 2 items: items > 2: agrees'],
+    ['A draft is over 2.', 'a > 2 ? draft() : 0, b > 50', 'over 2: a > 2: agrees'],
+    ['The limit is 30', 'a > 30', `30: a > 30: ${OPEN}`],
     ['Over 9.', 'a >= 10, b > 50', `Over 9: ${NONE}`],
     ['Over 10.', 'a >= 11, b > 50', 'Over 10: a >= 11: agrees'],
     ['Over 2000 g.', 'a > 2, b > 50', `Over 2000 g: ${NONE}`],

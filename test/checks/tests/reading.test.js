@@ -267,8 +267,8 @@ describe('the changes that a test meets', () => {
 describe('a title', () => {
   const SOURCE =
     'if (total >= LIMIT && items.length > 10 && n === 0) Math.round(roundUp(MAX_KG, _cache, helper, usedHere))';
-  function quoted(title, { written = title, state } = {}) {
-    const [dossier] = dossiersOf(`test('${written}', () => isUsedHereToo())`, [{ titles: [title], state }]);
+  function quoted(title, { written = title, state, calls = 'isUsedHereToo' } = {}) {
+    const [dossier] = dossiersOf(`test('${written}', () => ${calls}())`, [{ titles: [title], state }]);
     const privates = (file) =>
       file === 'a.js' ? ['roundUp', 'MAX_KG', '_cache', 'helper', 'usedHere', 'RoundDown', 'IsLate', 'Clip'] : [];
     return implementationName(
@@ -330,6 +330,10 @@ describe('a title', () => {
     ['takes ElseBranch', undefined],
   ])('that is the name %s quotes %s', (name, words) => {
     expect(quoted(name)[0]?.message.split('"')[1]).toBe(words);
+  });
+
+  test('that spells out the name of what its test calls does not', () => {
+    expect(quoted('TotalGreaterOrEqual', { calls: 'isGreaterOrEqual' })).toEqual([]);
   });
 
   test('nor does one that is skipped or made from a table', () => {
