@@ -79,7 +79,9 @@ export async function findCauses(
 export function withCause(verdict: Verdict, mutant: Mutant, causes: Map<Mutant, Cause> | undefined): Verdict {
   if (!causes) return verdict;
   if (verdict.status === 'NoCoverage') return { ...verdict, cause: { kind: 'unreached' } };
-  return verdict.status === 'Survived' ? { ...verdict, cause: causes.get(mutant) ?? { kind: 'unknown' } } : verdict;
+  const { occasion } = mutant;
+  const untraced: Cause = { kind: 'unknown', ...(occasion && { occasion }) };
+  return verdict.status === 'Survived' ? { ...verdict, cause: causes.get(mutant) ?? untraced } : verdict;
 }
 
 /** The order depends on the baseline alone, so that every run asks the same suites. */

@@ -29,7 +29,7 @@ export type Cause<TestRef = string> =
       tests: TestRef[];
     }
   /** The code ran where it cannot be watched, or did not do the same twice. */
-  | { kind: 'unknown' };
+  | { kind: 'unknown'; occasion?: string };
 
 /** A site in code that acts on something which no returned value shows. */
 export interface Outlet {

@@ -54,6 +54,8 @@ export interface Mutant extends Patch {
   symbol: string;
   /** The smallest statement or condition that holds the change. Survivors that share it share a cause. */
   statement: Span;
+  /** The only state in which the change makes a difference, such as "`grams` equals `500`", if the source tells. */
+  occasion?: string;
   /** Why the mutant is not worth judging. */
   setAside?: string;
   /** It is judged, but if no test notices it is set aside for this reason rather than reported as a survivor. */

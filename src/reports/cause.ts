@@ -45,6 +45,12 @@ function words(cause: Cause): { why: string; next: string } {
       };
     }
     case 'unknown':
+      if (cause.occasion) {
+        return {
+          why: `It makes a difference only when ${cause.occasion}.`,
+          next: `Add such a case, or assert on the outcome of one that is there. Take what to expect ${FROM_REQUIREMENT}.`,
+        };
+      }
       return {
         why: 'The tests run it, but what it changes was not traced.',
         next: 'Check that a test gives an input on which the change matters, and asserts on the outcome.',

@@ -4,6 +4,7 @@ import { identifier } from './identity.ts';
 import { commentedReasons } from './ignore-comments.ts';
 import { refusal } from './limits.ts';
 import { commentsOf } from './nodes.ts';
+import { occasionOf } from './occasion.ts';
 import { Unreadable, type Tree } from './syntax-tree.ts';
 
 /** A mutant before it has its id. */
@@ -47,6 +48,8 @@ export function adopt<Proposal extends { draft: Draft; alias?: string | undefine
     made.add(change);
     const reason = commentedReason({ span: draft, family, alias: proposal.alias });
     if (reason !== undefined) mutant.setAside = reason;
+    const occasion = occasionOf(mutant, tree.text);
+    if (occasion) mutant.occasion = occasion;
     return [{ ...proposal, mutant }];
   });
 }
