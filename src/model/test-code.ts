@@ -42,6 +42,8 @@ export interface Assertion extends Span {
   counts?: boolean;
   /** Where it stands, if not in plain test code. */
   within?: 'catch' | 'set-up' | 'tear-down';
+  /** It stands in a branch that the test's own data or the platform chooses, and not the code under test. */
+  optional?: boolean;
   /** Its outcome comes later, and the test waits for it or does not. */
   later?: 'awaited' | 'dropped';
   /** For `no-throw`: whether it fails is the only answer that the code gives. Otherwise a run must show that. */

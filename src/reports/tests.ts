@@ -33,6 +33,13 @@ export function checkedTestLines(test: CheckedTest, { colours }: Display): strin
   return [`${colours.cyan(place(test))}  "${harmless(name)}" is ${paint(verdict)}`, ...indent([...summary, ...told])];
 }
 
+/** The rows of one table, in groups of which the same is to be said. */
+function alikeRows(tests: CheckedTest[]): CheckedTest[][] {
+  const said = ({ id, file, line, verdict, tells }: CheckedTest) =>
+    JSON.stringify([file, line ?? id, verdict, tells.map(({ message }) => message)]);
+  return [...Map.groupBy(tests, said).values()];
+}
+
 /** The tests to mend, most pressing first; then those with no verdict; the counts come last. */
 export function testsReport(result: TestsResult & { obstacle?: Notice }, display: Display, all = false): string {
   const { colours } = display;
@@ -40,15 +47,21 @@ export function testsReport(result: TestsResult & { obstacle?: Notice }, display
   const tests = withoutRepeats(result.tests);
   const findings = tests.filter((test) => rankOf(test) < Infinity).sort((a, b) => rankOf(a) - rankOf(b));
   const rest = (verdict: TestVerdict) => tests.filter((test) => test.verdict === verdict && rankOf(test) === Infinity);
-  const shown = all ? findings : findings.slice(0, BRIEF.findings);
-  const hidden = findings.length - shown.length;
+  const shown = all ? findings.map((test) => [test]) : alikeRows(findings).slice(0, BRIEF.findings);
+  const hidden = findings.length - shown.flat().length;
   const proven = all || tests.length <= BRIEF.proven ? rest('proven') : [];
   const most = all ? Infinity : BRIEF.unjudged;
   const list = lister(display, most);
   const verdicts = tests.map(({ verdict }) => verdict);
   const counts = tests.length > 0 ? `: ${breakdown(VERDICTS, verdicts)}` : '';
   return paragraphs([
-    ...[...shown, ...proven].map((test) => checkedTestLines(test, display)),
+    ...shown.map(([test, ...others]) => [
+      ...checkedTestLines(test!, display),
+      ...(others.length > 0
+        ? [colours.dim(`  The same goes for ${count(others.length, 'more row')} of its table.`)]
+        : []),
+    ]),
+    ...proven.map((test) => checkedTestLines(test, display)),
     hidden > 0 ? [colours.dim(`… and ${count(hidden, 'more test')} to look at. Add --all to list every one.`)] : [],
     list(`Could not judge ${count(rest('unjudged').length, 'test')}:`, rest('unjudged'), (test) => [
       `${place(test)}  ${harmless(test.name)}`,

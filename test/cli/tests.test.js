@@ -22,6 +22,15 @@ test('the report lists hollow tests, then weak ones, and findings alone exit 0',
   expect(stdout).not.toContain('\u001B');
 });
 
+test('the rows of a table that share a fault are one entry', async () => {
+  const table = testFile('for (const age of [1, 2, 3]) test(`runs for ${age}`, () => void isAdult(age));');
+  const { stdout } = await redcheck(ageProject({ 'test/age.test.js': table }), 'tests');
+  expect(stdout.match(/is hollow|The same goes for .*/g)).toEqual([
+    'is hollow',
+    'The same goes for 2 more rows of its table.',
+  ]);
+});
+
 test('paths, lines and titles choose tests, and other files are not run', async () => {
   const cwd = ageProject({ 'test/age.test.js': MIXED, 'test/broken.test.js': 'throw new Error("loaded");' });
   const [byLine, byTitle] = await Promise.all([

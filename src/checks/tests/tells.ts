@@ -22,9 +22,9 @@ export function unrunAssertions(dossier: Dossier, everRun: ReadonlySet<Assertion
   const dropped = meant.find(({ later }) => later === 'dropped');
   // Where the assertions are counted, one that does not run is a tripwire: the test would fail if it did.
   const isCounted = dossier.proof && dossier.ran.some(({ counts }) => counts);
-  // A check for an error on a path that a proven test does not take guards nothing that it is about.
+  // What a proven test leaves out on purpose guards nothing that it is about, nor does a check for an error on the way.
   const isMissed = (assertion: Assertion) =>
-    !everRun.has(assertion) && !(dossier.proof && assertion.form === 'no-throw');
+    !everRun.has(assertion) && !(dossier.proof && (assertion.optional || assertion.form === 'no-throw'));
   const unreached = isCounted ? undefined : meant.find(isMissed);
   const kind = 'unrun-assertion';
   if (unreached) {

@@ -9,7 +9,7 @@ test.skipIf(!hasGo)('in Go (needs Go) every test gets the verdict and the tells 
   const cwd = copyOf('parcels-go');
   const checked = (await tests({ cwd })).tests;
   const named = (title) => checked.find(({ name }) => name === title);
-  expect(checked).toHaveLength(32);
+  expect(checked).toHaveLength(33);
   expectLabels(checked, cwd);
   expect(named('TestPriceIsNotNegative').evidence).toMatchObject({
     accepted: { expression: 'Price(3)', values: expect.arrayContaining(['361']) },

@@ -1,6 +1,6 @@
 import { contains, type Source } from '../../../model/mutant.ts';
 import type { Assertion, Block, Operand, TestCode, TestReader } from '../../../model/test-code.ts';
-import { descendants } from '../nodes.ts';
+import { descendants, field } from '../nodes.ts';
 import { treeToMutate } from '../proposals.ts';
 import type { Node, Tree } from '../syntax-tree.ts';
 import { lineFinder } from '../text.ts';
@@ -22,6 +22,16 @@ const unwritten = (text: string): Operand => ({
   timed: false,
 });
 
+/** Whether there are branches around the node, all of which are chosen without a call of the project's code. */
+function isOptional(node: Node, origins: Origins): boolean {
+  const conditions: Node[] = [];
+  for (let inner = node; inner.parent; inner = inner.parent) {
+    if (inner.parent.type === 'if_statement' && /^(?:consequence|alternative)$/.test(inner.field ?? ''))
+      conditions.push(field(inner.parent, 'condition')!);
+  }
+  return conditions.length > 0 && conditions.every((condition) => !origins.originOf(condition).callsForeign);
+}
+
 function traced(claim: Claim, number: number, file: string, origins: Origins, lineOf: LineOf): Traced {
   const { span, within, later, refusal, hidden, subject } = claim;
   const { form, nodes, literal } = operandsOf(claim, origins);
@@ -36,6 +46,7 @@ function traced(claim: Claim, number: number, file: string, origins: Origins, li
     operands: subject ? [unwritten(subject)] : nodes.map((node) => origins.describe(node)),
     literal,
     within,
+    optional: nodes[0] && isOptional(nodes[0], origins),
     later,
     refusal,
     hidden,

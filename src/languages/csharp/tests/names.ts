@@ -7,7 +7,7 @@ import { attributesOf, bare, callOf, holderOf, memberAround } from './syntax.ts'
 
 const SCOPE = /^(?:block|(?:for|foreach|using)_statement|switch_body|catch_clause|declaration_list|compilation_unit)$/;
 const TOOL =
-  /^(?:_|System|nameof|Math|Convert|String|Decimal|Double|Int\d+|Guid|TimeSpan|Date(?:Time(?:Offset)?|Only)|TimeOnly|CultureInfo|String(?:Builder|Comparison|Writer)|MidpointRounding|MemoryStream|Encoding|Array|List|Dictionary|HashSet|Queue|Stack|Enumerable|Task|CancellationToken|Stopwatch|\w*Exception|\w*Assert|Is|Has|Does|Throws|Record|Should|Mock|It|Times|Substitute|Arg)$/;
+  /^(?:_|System|nameof|Math|Convert|String|Decimal|Double|Int\d+|Guid|TimeSpan|Date(?:Time(?:Offset)?|Only)|TimeOnly|CultureInfo|String(?:Builder|Comparison|Writer)|MidpointRounding|MemoryStream|Encoding|Array|List|Dictionary|HashSet|Queue|Stack|Enumerable|Task|CancellationToken|Stopwatch|Environment|OperatingSystem|RuntimeInformation|OSPlatform|\w*Exception|\w*Assert|Is|Has|Does|Throws|Record|Should|Mock|It|Times|Substitute|Arg)$/;
 const ROW = /^(?:InlineData|TestCase|DataRow)$/;
 const FILLS = /^(?:Add|AddRange|Push|Enqueue|Append\w*)$/;
 

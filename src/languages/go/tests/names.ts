@@ -10,7 +10,7 @@ const SCOPE = /^(?:block|(?:if|for|\w+_switch)_statement|\w+_case|source_file)$/
 const BUILT_IN =
   /^(?:_|append|cap|clear|close|copy|delete|len|make|max|min|new|panic|recover|iota|any|bool|byte|rune|string|error|u?int\d*|float\d+)$/;
 const STANDARD =
-  /^(?:bufio|bytes|cmp|context|crypto|encoding|errors|fmt|io|log|maps|math|net|os|path|reflect|regexp|slices|sort|strconv|strings|sync|testing|time|unicode)(?:\/|$)/;
+  /^(?:bufio|bytes|cmp|context|crypto|encoding|errors|fmt|io|log|maps|math|net|os|path|reflect|regexp|runtime|slices|sort|strconv|strings|sync|testing|time|unicode)(?:\/|$)/;
 const LIBRARY = /\/testify\/|\/go-cmp\/|\/gomock$/;
 
 function scopeOf(declaration: Node): Write['scope'] {
