@@ -55,7 +55,9 @@ func (loop *Loop) Lap(gap float64) {
 	if loop.Turns < usualTurns*10+1000 {
 		return
 	}
-	isBounded := math.Abs(gap) < farthest
+	// A mutant may turn the condition round, and then the counter nears its bound from the other side, or leaves it.
+	gap = math.Abs(gap)
+	isBounded := gap < farthest
 	if loop.from == 0 || isBounded && gap < loop.gap {
 		loop.gap, loop.from, loop.hits, loop.since = gap, loop.Turns, hits, 0
 		return

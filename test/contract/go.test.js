@@ -44,6 +44,12 @@ func CountDown(n int) (steps int) {
 	}
 	return
 }
+func Padded(length int) int {
+	for width := length; width < 3; width++ {
+		length = 3
+	}
+	return length
+}
 func FreeSlots(hours int) int {
 	for minute := 0; ; minute += hours * 60 {
 		if minute > 10080*hours {
@@ -95,7 +101,7 @@ func TestFresh(t *testing.T)         { same(t, prepared, 1); same(t, Units(5), 5
 func TestLimit(t *testing.T)         { same(t, Limit(), 20) }
 func TestMultiplies(t *testing.T)    { same(t, Total(3, 4), 12) }
 func TestNoUser(t *testing.T)        { NameOf(nil) }
-func TestCountsDown(t *testing.T)    { same(t, CountDown(3), 3) }
+func TestCountsDown(t *testing.T)    { same(t, CountDown(Padded(3)), 3) }
 func TestNoSlot(t *testing.T)        { same(t, FreeSlots(60), 0) }
 func TestDepth(t *testing.T)         { same(t, Depth(3), 1) }
 func TestWaits(t *testing.T)         { Later(1) }
@@ -225,6 +231,7 @@ describe.skipIf(!which.sync('go', { nothrow: true }))('go test (needs Go) keeps 
       status: 'Timeout',
       reason: expect.stringContaining('no sign of ending'),
     });
+    expect(mutant('width < 3', 'width >= 3').reason).toContain('no sign of ending');
     expect(mutant('n-1', 'n+1')).toMatchObject({ status: 'Killed', reason: expect.stringContaining('stack overflow') });
     expect(mutant('ready == 1', 'ready != 1')).toMatchObject({
       status: 'Timeout',

@@ -67,7 +67,7 @@ export function failuresIn(
   );
   const parents = new Set(failed.flatMap((name) => lineage(name).slice(1)));
   const leaves = failed.filter((name) => !parents.has(name));
-  const headline = crash?.split('\n\n')[0]!.replace(/ \[recovered[^\]]*\](\n\s*panic: .*)?/, '');
+  const headline = crash?.split('\n\n')[0]!.replaceAll(/ \[recovered[^\]]*\](\n\s*panic: .*)?|\n\[signal .*/g, '');
   // `testing` names the test whose own goroutine panics. Otherwise only the stack can tell.
   const panicked =
     headline !== undefined && crash!.includes(' [recovered')
