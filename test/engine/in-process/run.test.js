@@ -155,14 +155,7 @@ describe('code that a broken test file might run is not called unreached', () =>
     ['any source', {}, 'RuntimeError'],
     [
       'those that its text may import',
-      {
-        job: {
-          mayRun:
-            ([name]) =>
-            (file) =>
-              file === `src/${name[0]}.js`,
-        },
-      },
+      { job: { mayRun: (testFiles) => (file) => `${testFiles}` === 'b.test.js' && file === 'src/b.js' } },
       'NoCoverage',
     ],
     [
@@ -394,6 +387,14 @@ describe('a compiled language', () => {
     expect(Object.keys((await run(FILES, { language: compiled(), project })).statuses)).toEqual(ids);
   });
 
+  test('has only the units built that the job surveys', async () => {
+    const built = [];
+    const compile = async (units) => (built.push(Array.from(units, ({ id }) => id)), []);
+    const job = { surveys: ([file]) => file === 'a.test.js' };
+    await run({ ...FILES, 'b.test.js': '' }, { language: compiled(), session: { sources, compile }, job });
+    expect(built).toEqual([['a.test.js']]);
+  });
+
   test('withdraws what its compiler rejects until it builds, and runs no mutant that cannot', async () => {
     const language = compiled({ 3: { unbuildable: 'CS0029' } });
     const heard = [];
@@ -443,17 +444,19 @@ describe('a compiled language', () => {
 });
 
 describe('the type checker', () => {
+  const sourceIn = (lane) => fs.readFileSync(path.join(lane.root, 'src/a.js'), 'utf8');
+  const typeRules = async (lane) => [sourceIn(lane)];
   function checker() {
     const asked = [];
     async function typeCheck(lane, patches, rules) {
-      asked.push({ patches, rules, text: fs.readFileSync(path.join(lane.root, 'src/a.js'), 'utf8') });
+      asked.push({ patches, rules, text: sourceIn(lane) });
       return patches.map(({ replacement }) => (replacement === '2' ? 'TS2322' : undefined));
     }
     return { asked, typeCheck };
   }
 
   test.each([
-    ['the runner checks types', { checksTypes: true, typeRules: async () => ['strict'] }, {}, ['strict']],
+    ['the runner checks types', { checksTypes: true, typeRules }, {}, [SUM['src/a.js']]],
     ['the user says so', {}, { checkTypes: true }, []],
   ])('is asked about unnoticed mutants alone, on clean sources, if %s', async (_, session, job, rules) => {
     const { asked, typeCheck } = checker();
@@ -532,6 +535,13 @@ describe('the scratch copies', () => {
     onTestFinished(() => full.mockRestore());
     await expect(run(files, options)).rejects.toThrow('There is no room.');
     expect((await run(simple('return «1 → +1»'))).inOrder).toEqual(['Survived']);
+  });
+
+  test('what ended a run is examined for signs of a full disk', async () => {
+    const asked = vi.spyOn(Scratch.prototype, 'requireRoom').mockImplementation(() => {});
+    onTestFinished(() => asked.mockRestore());
+    await expect(Lab.use(jobOf(SUM).job.project, undefined, () => Promise.reject('ENOSPC'))).rejects.toBe('ENOSPC');
+    expect(asked.mock.calls).toEqual([['ENOSPC']]);
   });
 
   test.skipIf(process.platform === 'win32')(
