@@ -88,11 +88,17 @@ async function inFull(hearing: Case): Promise<Result | undefined> {
   }
   const mayBeHidden = mutant.setsUpPackage && suite.loadSites.has(mutant.switch!.site) && !result.pristine;
   if (passed(result) && mayBeHidden) return decidedAfresh(hearing, result);
-  if (passed(result) || result.end !== 'finished' || isSealed(suite, result) || wasSlow(suite, result)) return result;
+  if (passed(result) || wasSlow(suite, result)) return result;
+  const alone = suite.effects.has('process') || result.effects.includes('process');
+  if (result.spoiled && !result.pristine) {
+    // No control can vouch for a worker that is gone, but the one in its place has run nothing yet.
+    const again = await trial(hearing, undefined, { alone });
+    if (again.hit && sameFailure(result, again)) return again;
+  }
+  if (result.end !== 'finished' || isSealed(suite, result)) return result;
 
   // What an earlier mutant left behind, chance or another worker would not cause the same failure again.
   const [{ test, message } = { test: undefined, message: '' }] = result.failures;
-  const alone = suite.effects.has('process') || result.effects.includes('process');
   if (
     test !== undefined &&
     result.ran > 1 &&

@@ -128,41 +128,28 @@ describe('a file that depends on chance is repeated', () => {
   });
 
   test('once, though its kills take another round', async () => {
-    const files = simple('return «1 → (machine.count("on") < 3 && machine.spoil(), 2) → 3»', {
+    const files = simple('return «1 → 3 → (machine.spoil(), 2)»', {
       one: `machine.uses('chance'); ${ONE}`,
     });
     expect(await diary(files)).toBe(
-      'record warm #0; 0 warm #0 fails; 0 warm #1 fails; 1 warm #2 fails ×2; plain warm #2 ×8; 0 warm #2 fails ×2; plain warm #2',
+      'record warm #0; 0 warm #0 fails ×2; 1 warm #0 fails; 1 warm #1 fails; plain warm #2 ×8; 0 warm #2 fails ×2; plain warm #2',
     );
   });
 });
 
-describe('a kill that fell into doubt', () => {
-  test('gets a control of its own, and in a third round a new worker', async () => {
+describe('a kill that takes its worker with it', () => {
+  test('is repeated at once in a new one, and needs no control', async () => {
+    expect(await diary(simple('return «1 → (machine.spoil(), 2) → 3 → 4»'))).toBe(
+      'record warm #0; 0 warm #0 fails; 0 warm #1 fails; 1 warm #2 fails; 2 warm #2 fails; plain warm #2',
+    );
+  });
+
+  test('puts the kills before it in doubt, and each gets a control of its own', async () => {
     expect(await diary(simple('return «1 → 2 → 3 → (machine.spoil(), 4) → +1»'))).toBe(
       [
-        'record warm #0; 0 warm #0 fails; 1 warm #0 fails; 2 warm #0 fails; 3 warm #1',
-        '0 warm #1 fails; plain warm #1; 1 warm #1 fails; plain warm #1; 2 warm #1 fails',
-        '2 warm #2 fails',
+        'record warm #0; 0 warm #0 fails; 1 warm #0 fails; 2 warm #0 fails; 2 warm #1 fails; 3 warm #2',
+        '0 warm #2 fails; plain warm #2; 1 warm #2 fails; plain warm #2',
       ].join('; '),
-    );
-  });
-
-  test('does not take a sound worker with it before the third', async () => {
-    const files = {
-      ...simple('return «1 → (machine.spoil(), 2) → +1»'),
-      'src/b.js': '«1 → +2»',
-      'b.test.js': "require('./src/b.js'); test('b', () => {})",
-    };
-    expect(await diary(files)).toBe(
-      'record warm #0 ×2; 0 warm #0 fails; 1 warm #1; 2 warm #1; 0 warm #1 fails; 0 warm #2 fails',
-    );
-  });
-
-  test('because the next kill is in another worker is settled first', async () => {
-    const files = simple('return «1 → (machine.spoil(), 2) → 3 → 4»');
-    expect(await diary(files)).toBe(
-      'record warm #0; 0 warm #0 fails; 1 warm #1 fails; 2 warm #1 fails; plain warm #1; 0 warm #1 fails; 0 warm #2 fails',
     );
   });
 });
