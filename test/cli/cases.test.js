@@ -65,10 +65,9 @@ test('with no model, the emitted tests fail on the five wrong tickets and pass o
     edit(folder, emitted.file, (text) => `import * as ${module} from '../src/${module}';\n${fill(text)}`);
   }
   const files = filled.map((table) => table.test.file);
-  const flags = ['--reporter=json', '--no-isolate', '--maxWorkers=1'];
-  const { testResults } = JSON.parse(
-    (await node(folder, program('vitest/vitest.mjs'), 'run', ...flags, ...files)).stdout,
-  );
+  const flags = ['--reporter=json', '--outputFile=results.json', '--no-isolate', '--maxWorkers=1'];
+  await node(folder, program('vitest/vitest.mjs'), 'run', ...flags, ...files);
+  const { testResults } = JSON.parse(fs.readFileSync(path.join(folder, 'results.json'), 'utf8'));
   const red = testResults
     .flatMap(({ assertionResults }) => assertionResults)
     .filter(({ status }) => status !== 'passed');
