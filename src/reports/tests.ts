@@ -16,11 +16,16 @@ export function rankOf({ verdict, tells }: CheckedTest): number {
   return Math.min({ hollow: 0, weak: 2, proven: Infinity, unjudged: Infinity }[verdict], ...ranks);
 }
 
-/** Tests that share a deaf fake would all repeat it, so only the first does. */
-export function withoutRepeats(tests: CheckedTest[]): CheckedTest[] {
+/** Tests that share a deaf fake, and the rows of one table, would all repeat a tell, so only the first does. */
+export function withoutRepeats<Test extends CheckedTest>(tests: Test[]): Test[] {
   const told = new Set<string>();
-  const isNew = ({ kind, message }: Tell) => kind !== 'deaf-fake' || (!told.has(message) && told.add(message));
-  return tests.map((test) => ({ ...test, tells: test.tells.filter(isNew) }));
+  function isNew({ kind, message }: Tell, { id, file, line }: Test): boolean {
+    const key = kind === 'deaf-fake' ? message : `${file}:${line ?? id} ${message}`;
+    if (told.has(key)) return false;
+    told.add(key);
+    return true;
+  }
+  return tests.map((test) => ({ ...test, tells: test.tells.filter((tell) => isNew(tell, test)) }));
 }
 
 export function checkedTestLines(test: CheckedTest, { colours }: Display): string[] {

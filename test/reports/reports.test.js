@@ -7,6 +7,7 @@ import { mutationReport } from '../../src/reports/mutation-report.ts';
 import { progressLine } from '../../src/reports/progress.ts';
 import { summarise } from '../../src/reports/summary.ts';
 import { terminalReport } from '../../src/reports/terminal.ts';
+import { testsReport } from '../../src/reports/tests.ts';
 import { display } from '../../src/reports/text.ts';
 import { mutantOf, resultOf, testOf } from '../checks/results.js';
 import { schemaErrors } from './schema.js';
@@ -152,4 +153,20 @@ test('progress tells the time left from the pace so far', () => {
   expect(progressLine({ phase: 'mutants', done: 100, total: 400, survived: 7 }, 30_000, false)).toBe(
     '100/400 mutants, 7 survived, about 1 min 30 s left',
   );
+});
+
+test('a tell that the rows of a table share is told once, and again for another test', () => {
+  const tells = [{ kind: 'implementation-name', message: 'The title quotes the code.', remedy: 'Name the rule.' }];
+  const checked = (name, line) => ({
+    id: name,
+    name,
+    file: 'a.test.js',
+    line,
+    verdict: 'proven',
+    evidence: { summary: '' },
+    tells,
+  });
+  const tests = [checked('row 1', 5), checked('row 2', 5), checked('row 3', 5), checked('other', 9)];
+  const text = testsReport({ tests, brokenFiles: [], notices: [], milliseconds: 1 }, display(false));
+  expect(text.match(/".*" is proven/g)).toEqual(['"row 1" is proven', '"other" is proven']);
 });

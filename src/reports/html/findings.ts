@@ -75,6 +75,8 @@ function testFinding({ id, name, verdict, tells, file, line }: PageTest): PageFi
     kind: isShown ? `${verdict} test` : 'suspect test',
     tone: verdict === 'hollow' ? 'bad' : 'warn',
     title: isShown ? `"${name}" is ${verdict}` : `"${name}" shows a tell: ${tells[0]!.kind}`,
+    // A list cuts a long name short, and what is wrong must stay in sight.
+    brief: isShown ? undefined : `${tells[0]!.kind}: "${name}"`,
     file,
     line,
     test: id,

@@ -195,7 +195,9 @@ function Plot({ files }: { files: Folder['files'] }) {
   const origin = 20 * Math.floor(worst / 20);
   const x = (share: number) => ((share - origin) * size) / (100 - origin);
   const y = (share: number) => size - x(share);
-  const ticks = [0, 1, 2, 3, 4].map((step) => origin + (step * (100 - origin)) / 4);
+  const ticks = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100].filter(
+    (tick) => tick >= origin && (origin >= 60 || tick % 20 === 0),
+  );
   const widest = Math.max(4, 14 - Math.log2(judged.length));
   return (
     <svg

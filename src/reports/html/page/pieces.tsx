@@ -44,7 +44,9 @@ export function Brief({
 }) {
   return (
     <>
-      <div class="row-title">{title}</div>
+      <div class="row-title" title={typeof title === 'string' ? title : undefined}>
+        {title}
+      </div>
       <div class="row-note">
         <span class={`kind ${tone}`}>
           <i class="dot" />

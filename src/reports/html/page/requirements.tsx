@@ -40,7 +40,7 @@ function requirementRow(requirement: PageRequirement): Row {
 }
 
 function driftRow(drift: Drift[]): Row {
-  const title = `No requirement's tests reach ${count(drift.length, 'place')}`;
+  const title = `${count(drift.length, 'place')} that no requirement's tests reach`;
   return {
     id: '(drift)',
     kind: 'drift',

@@ -27,34 +27,38 @@ const STATUSES: Record<Status, [label: string, tone: Tone]> = {
 const MOST_WORK = 40_000_000;
 const SMALLEST_BATCH = 50;
 
+const survivorsIn = ({ tally }: PageSource) => tally.survived + tally.unreached;
+
 export const sourceView: View = {
   label: 'Source',
   part: 'run',
   rowHeight: 52,
   whenEmpty: 'No source was mutated.',
-  rows: page.sources.map((source) => {
-    const { file, mutants } = source;
-    const tally = sharesOf([source.tally]);
-    const open = tally.survived + tally.unreached;
-    return {
-      id: file,
-      kind: open > 0 ? 'with survivors' : 'without',
-      tone: open > 0 ? 'bad' : 'good',
-      words: () => mutants.map(({ id }) => id),
-      brief: () => (
-        <>
-          <div class="row-figures">
-            <span class="path">
-              <bdi>{file}</bdi>
-            </span>
-            <span>{percent(tally.score)}</span>
-          </div>
-          <TallyBar tally={tally} />
-        </>
-      ),
-      detail: (route, move) => <SourceDetail source={source} route={route} move={move} />,
-    };
-  }),
+  rows: page.sources
+    .toSorted((a, b) => survivorsIn(b) - survivorsIn(a))
+    .map((source) => {
+      const { file, mutants } = source;
+      const tally = sharesOf([source.tally]);
+      const open = survivorsIn(source);
+      return {
+        id: file,
+        kind: open > 0 ? 'with survivors' : 'no survivors',
+        tone: open > 0 ? 'bad' : 'good',
+        words: () => mutants.map(({ id }) => id),
+        brief: () => (
+          <>
+            <div class="row-figures">
+              <span class="path">
+                <bdi>{file}</bdi>
+              </span>
+              <span>{percent(tally.score)}</span>
+            </div>
+            <TallyBar tally={tally} />
+          </>
+        ),
+        detail: (route, move) => <SourceDetail source={source} route={route} move={move} />,
+      };
+    }),
 };
 
 const byPlace = ({ location: a }: PageMutant, { location: b }: PageMutant) =>
@@ -63,7 +67,9 @@ const byPlace = ({ location: a }: PageMutant, { location: b }: PageMutant) =>
 function SourceDetail({ source, route, move }: { source: PageSource; route: Route; move: Move }) {
   const { file, text, mutants, isAudited } = source;
   const selected = mutants.find(({ id }) => id === (route.mutant ?? route.q?.trim()));
-  const [chosen, setChosen] = useState<Status[]>(['Survived', 'NoCoverage']);
+  const [chosen, setChosen] = useState<Status[]>(
+    survivorsIn(source) > 0 ? ['Survived', 'NoCoverage'] : ['Killed', 'Timeout'],
+  );
   const isOn = (status: Status) => chosen.includes(status) || status === selected?.status;
   const statuses = (Object.keys(STATUSES) as Status[]).filter(isOn);
   const listed = useMemo(() => mutants.filter(({ status }) => isOn(status)).sort(byPlace), [source, statuses.join()]);

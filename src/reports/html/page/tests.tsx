@@ -18,13 +18,15 @@ export const testsView: View = {
   rows: page.tests
     .toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict) || b.tells.length - a.tells.length)
     .map((test) => {
-      const { id, verdict, titles, tells } = test;
+      const { id, name, verdict, titles, tells } = test;
+      const suites = titles.slice(0, -1).join(' › ');
       const tone = TEST_TONES[verdict];
       const kinds = [...new Set(tells.map(({ kind }) => kind))];
       const badges = () => (
         <>
           <Badge tone={tone}>{verdict}</Badge>
           <Place {...test} />
+          {suites && <span class="place">{suites}</span>}
         </>
       );
       return {
@@ -33,11 +35,16 @@ export const testsView: View = {
         tone,
         words: () => [placeName(test), ...kinds],
         brief: () => (
-          <Brief tone={tone} kind={[verdict, ...kinds].join(' · ')} title={titles.join(' › ')} note={placeName(test)} />
+          <Brief
+            tone={tone}
+            kind={[verdict, ...kinds].join(' · ')}
+            title={name}
+            note={suites ? `${placeName(test)} in ${suites}` : placeName(test)}
+          />
         ),
         detail: () => (
           <>
-            <Heading badges={badges()}>{titles.join(' › ')}</Heading>
+            <Heading badges={badges()}>{name}</Heading>
             <TestBody test={test} />
           </>
         ),
