@@ -60,7 +60,7 @@
     - { file: src/checks/requirements/controls.ts, find: kind === 'assertion', perturb: force-true }
 
 - id: control-is-unambiguous
-  rule: A control whose code appears in several places is not applied to any of them.
+  rule: A control whose code appears in more than one place is not applied to any of them.
   tests:
     [
       'test/checks/requirements/controls.test.js > a control whose code is missing, repeated or unchanged does not apply',

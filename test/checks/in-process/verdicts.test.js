@@ -382,7 +382,8 @@ describe('a failure counts only if nothing but the change explains it', () => {
   test('tests that overlap are traced and examined one by one', async () => {
     const overlapping = `machine.overlaps(); ${EXACT}`;
     const tests = { a: overlapping, b: overlapping, c: EXACT, red: `${overlapping}; nope` };
-    const { trials } = await redCheck(simple('return «5 → 6»', tests));
+    const job = { wantsFile: (file) => file === 'a.test.js' };
+    const { trials } = await redCheck(simple('return «5 → 6»', tests), { job });
     expect(diary(trials.filter(({ record }, at) => !record || at === 0))).toBe(
       '-[0] -[1] 0[0] -[0] 0[1] -[1] 0[2] -[2]',
     );
@@ -418,6 +419,12 @@ describe('a check', () => {
     expect([tests.map(({ name }) => name), brokenFiles, notices]).toEqual([['four', 'one', 'three'], [], ['n']]);
     expect([steps[0], ...steps.slice(-2)]).toEqual(['preparing', 'tests 2 3', 'tests 3 3']);
     expect(milliseconds).toBeLessThanOrEqual(performance.now() - began);
+  });
+
+  test('chooses its sources knowing which files are tests', async () => {
+    const asked = [];
+    await redCheck(FILES, { job: { targets: (testFiles) => (asked.push(...testFiles), []) } });
+    expect(asked).toEqual(['b.test.js', 'a.test.js', 'c.test.js']);
   });
 
   test('leaves out the tests of other files in the same unit', async () => {

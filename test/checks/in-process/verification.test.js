@@ -316,6 +316,12 @@ describe('what is run, and what a result rests on', () => {
     ).toBe(units);
   });
 
+  test('the sources are chosen knowing which files are tests', async () => {
+    const asked = [];
+    await refusalOf(verify(FILES, undefined, { job: { targets: (testFiles) => (asked.push(...testFiles), []) } }));
+    expect(asked).toEqual(['a.test.js', 'b.test.js', 'c.test.js', 'd.test.js']);
+  });
+
   test('every file, if a test starts a process', async () => {
     expect((await verify(simple(CODE, { '[A.1]': "machine.uses('process')" }))).inputs).toBe('all');
   });

@@ -98,6 +98,12 @@ describe('a receipt', () => {
     expect(parsed({ format: 2 })).toBe('Its receipt has format 2, and this redcheck reads format 1.');
   });
 
+  test('is held against the digest of its own rule and inputs', () => {
+    const asked = [];
+    staleness(parsed(), requirement, { ...now, digestOf: (...given) => (asked.push(given), '') });
+    expect(asked).toEqual([[requirement, ['a.js']]]);
+  });
+
   const CHANGED = 'Its code, tests, settings, entry in the ledger or receipt changed after it was verified.';
   test.each([
     [{}, { tests: [{ name: 't', line: 9 }], origin: {} }, {}, undefined],

@@ -133,7 +133,7 @@ test('files that share a scope are helpers of each other, and only those with as
   const amend = () => {};
   const sharing = {
     read: (...given) => reader.read(...given) && { ...reader.read(...given), amend },
-    sharesScope: (one, other) => one[0] === other[0],
+    sharesScope: (one, other) => one === 'p/a.js' && other in files && other.startsWith('p/'),
   };
   const shelf = new Shelf((file) =>
     files[file] === undefined ? undefined : { file, text: files[file], reader: sharing },
