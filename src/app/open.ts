@@ -24,7 +24,7 @@ export interface OpenProject extends Loaded {
 /** Finds the project, reads its configuration and works out how its tests run. `given` stands in for the file. */
 export async function openProject(options: ProjectOptions, given?: Loaded): Promise<OpenProject> {
   const place = await enter(options.cwd);
-  const loaded = given ?? (await loadConfig(place.folder));
+  const loaded = given ?? (await loadConfig(place.folder, place.cwd));
   const { runner, command } = options.runner || options.command ? options : loaded.config;
   if (runner && command) {
     throw new Problem('usage', 'Both "runner" and "command" say how to run the tests.', 'Keep one of them.');

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/app/config/load.ts';
 import { jsonSchema } from '../../src/app/config/schema.ts';
+import { enter } from '../../src/app/languages.ts';
 import { CHECKOUT, littleProject } from './little-project.js';
 
 const load = (files) => loadConfig(littleProject(files));
@@ -62,6 +63,45 @@ test.each([
   });
   expect(colourBands).toEqual({ high: 90, low: 70 });
   expect(notices).toEqual([{ message: expect.stringMatching(/: mutator\.plugins, reporters\.$/) }]);
+});
+
+async function loadBesideTests(name, text) {
+  const projects = ['src/Shop/Shop.csproj', 'src/Admin/Admin.csproj', 'tests/Shop.Tests.csproj'];
+  const folder = littleProject({
+    'Shop.slnx': `<Solution>${projects.map((file) => `<Project Path="${file}" />`).join('')}</Solution>`,
+    ...Object.fromEntries(projects.map((file) => [file, '<Project />'])),
+    [`tests/${name}`]: text,
+  });
+  await enter(folder);
+  return loadConfig(folder);
+}
+
+const STRYKER_NET = `\uFEFF{ "stryker-config": { // Only the shop.\r
+  "project": "shop.csproj", "mutate": ["Orders\\\\*.cs", "!**/*.Old.cs",], "ignore-mutations": ["linq"],\r
+  "test-case-filter": "Category!=Slow", "thresholds": { "high": 90, "low": 70, "break": 65 }, "reporters": ["html"] } }`;
+
+test("Stryker.NET's file supplies the project, globs, tests and thresholds", async () => {
+  const { config, colourBands, notices } = await loadBesideTests('stryker-config.json', STRYKER_NET);
+  expect(config).toEqual({
+    mutate: ['**/Orders/*.cs', '!**/*.Old.cs', '!src/Admin/**/*.cs', '!tests/**/*.cs'],
+    excludeMutators: ['Linq'],
+    runner: expect.stringMatching(/^dotnet test tests\/Shop\.Tests\.csproj --filter '?Category!=Slow'?$/),
+    breakAt: 65,
+  });
+  expect(colourBands).toEqual({ high: 90, low: 70 });
+  expect(notices).toEqual([{ message: expect.stringMatching(/: reporters\.$/) }]);
+});
+
+test.each([
+  [
+    'stryker-config.yaml',
+    'stryker-config:\n  project: Gone.csproj',
+    'names the project Gone.csproj, and there is none',
+  ],
+  ['stryker-config.json', '{ "stryker-config": { "mutate": 3 } }', 'stryker-config.mutate'],
+  ['stryker-config.json', '{ "stryker-config": ', 'cannot be read'],
+])('a faulty %s is refused: %s', async (name, text, cause) => {
+  await expect(loadBesideTests(name, text)).rejects.toThrow(cause);
 });
 
 test("redcheck's own file is read in place of Stryker's", async () => {

@@ -10,12 +10,16 @@ import type { Loaded } from './load.ts';
 const text = z.string().optional();
 const texts = z.array(z.string()).optional();
 const percent = z.number().min(0).max(100);
+export const thresholds = z
+  .object({ high: percent.default(80), low: percent.default(60), break: percent.nullish() })
+  .optional();
+export const REMEDY = 'Correct it, or add a redcheck.config.json, which is read in its place.';
 
 /** The keys of a StrykerJS configuration that mean something here. */
 const schema = z.object({
   $schema: text,
   mutate: texts,
-  thresholds: z.object({ high: percent.default(80), low: percent.default(60), break: percent.nullish() }).optional(),
+  thresholds,
   mutator: z.object({ excludedMutations: texts }).optional(),
   buildCommand: text,
   testRunner: text,
@@ -30,40 +34,49 @@ type StrykerConfig = z.infer<typeof schema>;
 
 export async function loadStrykerConfig(file: string): Promise<Loaded> {
   const name = path.basename(file);
-  const remedy = 'Correct it, or add a redcheck.config.json, which is read in its place.';
-  const written = file.endsWith('.json') ? readJson(file, remedy) : await importConfig(file, remedy);
-  const parsed = schema.safeParse(written);
-  if (!parsed.success) {
-    const { path: keys, message } = parsed.error.issues[0]!;
-    throw new Problem('usage', `${[name, keys.join('.')].filter(Boolean).join(', ')}: ${message}.`, remedy);
-  }
-
-  const { mutate, thresholds, mutator, buildCommand } = parsed.data;
+  const written = file.endsWith('.json') ? readJson(file, REMEDY) : await importConfig(file);
+  const read = checked(schema, written, name);
   const families = familiesNamed(['all']);
-  const excluded = mutator?.excludedMutations ?? [];
-  const unused = [
-    ...unusedKeys(written as object, parsed.data),
-    ...excluded.filter((family) => !families.has(family)).map((family) => `the mutator ${family}`),
-  ];
+  const excluded = read.mutator?.excludedMutations ?? [];
+  const unknown = excluded.filter((family) => !families.has(family)).map((family) => `the mutator ${family}`);
+  return strykerSettings(name, written as object, read, unknown, {
+    mutate: read.mutate,
+    excludeMutators: excluded.filter((family) => families.has(family)),
+    runner: runnerOf(read),
+    build: read.buildCommand,
+  });
+}
+
+export function checked<Read>(shape: z.ZodType<Read>, written: unknown, name: string): Read {
+  const parsed = shape.safeParse(written);
+  if (parsed.success) return parsed.data;
+  const { path: keys, message } = parsed.error.issues[0]!;
+  throw new Problem('usage', `${[name, keys.join('.')].filter(Boolean).join(', ')}: ${message}.`, REMEDY);
+}
+
+/** Adds the thresholds to `config`, and names what was written but not read, with what else was `passedOver`. */
+export function strykerSettings(
+  name: string,
+  written: object,
+  read: { thresholds?: z.infer<typeof thresholds> },
+  passedOver: string[],
+  config: Loaded['config'],
+): Loaded {
+  const limits = read.thresholds;
+  const unused = [...unusedKeys(written, read), ...passedOver];
   return {
-    config: {
-      mutate,
-      excludeMutators: excluded.filter((family) => families.has(family)),
-      runner: runnerOf(parsed.data),
-      build: buildCommand,
-      breakAt: thresholds?.break ?? undefined,
-    },
-    colourBands: thresholds && { high: Math.round(thresholds.high), low: Math.round(thresholds.low) },
+    config: { ...config, breakAt: limits?.break ?? undefined },
+    colourBands: limits && { high: Math.round(limits.high), low: Math.round(limits.low) },
     notices:
       unused.length > 0 ? [{ message: `Read ${name}. These mean nothing to redcheck: ${unused.join(', ')}.` }] : [],
   };
 }
 
-async function importConfig(file: string, remedy: string): Promise<unknown> {
+async function importConfig(file: string): Promise<unknown> {
   try {
     return ((await import(pathToFileURL(file).href)) as { default?: unknown }).default;
   } catch (error) {
-    throw new Problem('usage', `${path.basename(file)} failed to load: ${String(error)}`, remedy);
+    throw new Problem('usage', `${path.basename(file)} failed to load: ${String(error)}`, REMEDY);
   }
 }
 
