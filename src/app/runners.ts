@@ -16,6 +16,5 @@ export const NATIVE_RUNNERS: Record<RunnerName, (invocation: Invocation) => Prom
     ]);
     return goTest(invocation, markTests);
   },
-  'dotnet-test': async (invocation) =>
-    (await import('../runners/dotnet-test/runner.ts')).dotnetTest(invocation, command),
+  'dotnet-test': async (invocation) => (await import('../runners/dotnet-test/runner.ts')).dotnetTest(invocation),
 };

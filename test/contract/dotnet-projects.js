@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { xSync } from 'tinyexec';
 import which from 'which';
 
@@ -22,7 +24,19 @@ export function csproj({ packages = [], projects = [], properties = '', items = 
 </Project>`;
 }
 
-export const XUNIT = ['Microsoft.NET.Test.Sdk@18.0.1', 'xunit@2.9.3', 'xunit.runner.visualstudio@3.1.5'];
+/** Makes an assembly that stands for a package. */
+export function compileLibrary(source, file) {
+  const [, version, parent] = /(\S+) \[(.+)\]\s*$/.exec(xSync('dotnet', ['--list-sdks']).stdout);
+  const [compiler, standard] = ['Roslyn/bincore/csc.dll', 'ref/netstandard.dll'].map((part) =>
+    path.join(parent, version, part),
+  );
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(`${file}.txt`, source);
+  const options = ['-target:library', '-optimize', `-reference:${standard}`, `-out:${file}`];
+  xSync('dotnet', [compiler, ...options, `${file}.txt`], { throwOnError: true });
+}
+
+export const XUNIT = ['Microsoft.NET.Test.Sdk@18.12.0', 'xunit@2.9.3', 'xunit.runner.visualstudio@4.0.1'];
 
 const xunit = {
   using: 'Xunit',
@@ -42,13 +56,13 @@ export const FRAMEWORKS = [
     name: 'xUnit 3',
     space: 'Three',
     ...xunit,
-    packages: ['xunit.v3@3.2.2'],
+    packages: ['xunit.v3@4.0.3'],
     properties: '<OutputType>Exe</OutputType>',
   },
   {
     name: 'NUnit',
     space: 'Nu',
-    packages: [XUNIT[0], 'NUnit@4.4.0', 'NUnit3TestAdapter@5.2.0'],
+    packages: [XUNIT[0], 'NUnit@5.0.0', 'NUnit3TestAdapter@6.3.1'],
     using: 'NUnit.Framework',
     suite: '',
     fact: '[Test]',
@@ -61,7 +75,7 @@ export const FRAMEWORKS = [
   {
     name: 'MSTest',
     space: 'Ms',
-    packages: ['MSTest@4.0.2'],
+    packages: ['MSTest@4.5.3'],
     properties: '<OutputType>Exe</OutputType><EnableMSTestRunner>true</EnableMSTestRunner>',
     using: 'Microsoft.VisualStudio.TestTools.UnitTesting',
     suite: '[TestClass]',
@@ -73,3 +87,11 @@ export const FRAMEWORKS = [
     same: 'Assert.AreEqual(wanted, got)',
   },
 ];
+
+export const FRONT_END = {
+  'web/package.json': { name: 'web', type: 'module', scripts: { test: 'vitest run' } },
+  'web/node_modules/.keep': '',
+  'web/src/price.ts': 'export const gross = (net: number): number => net * 2;\n',
+  'web/src/price.test.ts':
+    "import { expect, test } from 'vitest';\nimport { gross } from './price';\ntest('doubles', () => expect(gross(3)).toBe(6));\n",
+};

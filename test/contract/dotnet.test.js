@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -6,7 +7,7 @@ import { run } from '../../dist/index.js';
 import { census } from '../../src/host/census.ts';
 import { digestOfPaths, pathsIn } from '../../src/host/digest.ts';
 import { surveyTree } from '../../src/host/tree.ts';
-import { csproj, FRAMEWORKS, SDK, SETTINGS, XUNIT } from './dotnet-projects.js';
+import { compileLibrary, csproj, FRAMEWORKS, FRONT_END, SDK, SETTINGS, XUNIT } from './dotnet-projects.js';
 import { lay, mutantFor } from './projects.js';
 
 const SOURCE = (space) => `namespace ${space}
@@ -22,7 +23,12 @@ const SOURCE = (space) => `namespace ${space}
         public static int Halved(int n) => n / 2;
         public static int Area(int side) => side * side;
         public static int Tripled(int n) => n * 3;
-        public static int Fee(int kilos) => kilos > 10 ? kilos - 10 : 0;
+        public static int Fee(int kilos)
+        {
+            if (kilos > 10) return kilos - 10;
+            return 0;
+        }
+        public static void Define(int metres) => Tiny.Registry.Define(metres * 100);
         public static void Sort(int[] pair)
         {
             if (pair[0] > pair[1]) System.Array.Reverse(pair);
@@ -66,11 +72,13 @@ ${suite} public class ShopTests
     ${from('Areas')} public void TakesItsData(int area) => Same(9, area);
     static readonly int Nine = Shop.Tripled(3);
     ${fact} public void KeepsAnAnswer() => Same(9, Nine);
+    ${fact} public void RegistersAUnit() { Shop.Define(5); Same(500, Tiny.Registry.Value); }
     ${fact} public void FailsNowAndThen()
     {
+        if (!Directory.Exists(@"${path.dirname(counter)}")) return;
         File.AppendAllText(@"${counter}", ".");
         Shop.Halved(2);
-        Same(false, new FileInfo(@"${counter}").Length % 5 == 0);
+        Same(false, new FileInfo(@"${counter}").Length % 2 == 0);
     }
 }
 `;
@@ -79,6 +87,7 @@ const STATE = `using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Threading;
+using System.Threading.Tasks;
 namespace Extras
 {
     public class Box<T> { public static int Size = 2 + 5; }
@@ -87,6 +96,17 @@ namespace Extras
     {
         static Plugin() { Registry.Entries.Add(6 * 7); }
         public static void Load() { }
+    }
+    public static class Ticket
+    {
+        static int last;
+        static Ticket() { last = 100; }
+        public static async Task<int> Draw()
+        {
+            try { await Task.Yield(); return last += await Step(); }
+            finally { await Task.Yield(); }
+        }
+        static async ValueTask<int> Step() { await Task.Yield(); return 3 * 9; }
     }
     public static class State
     {
@@ -132,6 +152,7 @@ public class StateTests
         Assert.Null(Environment.GetEnvironmentVariable("SHOP"));
         Environment.SetEnvironmentVariable("SHOP", "open");
     }
+    [Fact] public async Task Draws() => Assert.Equal(127, await Ticket.Draw());
     [Fact] public void KnowsTheRate() => Assert.Equal(9, State.Rate);
     [Fact] public void KeepsItsFile() { State.Tidy(0); Assert.True(File.Exists("price.txt")); }
     [Fact] public void Waits() { var done = new ManualResetEventSlim(); State.Later(1, done); done.Wait(); }
@@ -155,28 +176,31 @@ public class ProgramTests
 }
 `;
 
-const FRONT_END = {
-  'web/package.json': { name: 'web', type: 'module', scripts: { test: 'vitest run' } },
-  'web/node_modules/.keep': '',
-  'web/src/price.ts': 'export const gross = (net: number): number => net * 2;\n',
-  'web/src/price.test.ts':
-    "import { expect, test } from 'vitest';\nimport { gross } from './price';\ntest('doubles', () => expect(gross(3)).toBe(6));\n",
-};
+const PACKAGE = `namespace Tiny { public static class Registry {
+    public static int? Value;
+    public static void Define(int value) { Value = Value ?? value; }
+} }`;
+
+const USES_PACKAGE = '<Reference Include="../lib/Tiny.dll" />';
+
+const RUNTIME_ASYNC = '<Features>runtime-async=on</Features>';
 
 function solution(counters) {
-  const libraries = ['FluentAssertions@7.2.2', 'Shouldly@4.3.0', 'Moq@4.20.72', 'NSubstitute@5.3.0'];
+  const libraries = ['FluentAssertions@7.2.2', 'Shouldly@4.3.0', 'Moq@4.21.0', 'NSubstitute@6.2.0'];
   const files = {
     'Directory.Build.props': SETTINGS,
+    'global.json': { test: { runner: 'Microsoft.Testing.Platform' } },
     'Shop/Shop.csproj': csproj({
       properties: '<TargetFramework>netstandard2.0</TargetFramework><ImplicitUsings>disable</ImplicitUsings>',
+      items: USES_PACKAGE,
     }),
     'Shop/obj/project.assets.json': '{ "left by": "another machine" }',
-    'Extras/Extras.csproj': csproj(),
+    'Extras/Extras.csproj': csproj({ properties: RUNTIME_ASYNC }),
     'Extras/State.cs': STATE,
     'Extras.Tests/Extras.Tests.csproj': csproj({
       packages: [...XUNIT, ...libraries],
       projects: ['Extras'],
-      properties: `<TargetFramework></TargetFramework><TargetFrameworks>net${SDK}.0;</TargetFrameworks>`,
+      properties: `<TargetFramework></TargetFramework><TargetFrameworks>net${SDK}.0;</TargetFrameworks>${RUNTIME_ASYNC}`,
       items: '<None Update="price.txt" CopyToOutputDirectory="Always" />',
     }),
     'Extras.Tests/price.txt': '3',
@@ -189,7 +213,7 @@ function solution(counters) {
   for (const framework of FRAMEWORKS) {
     const { space, packages, properties } = framework;
     files[`Shop/${space}.cs`] = SOURCE(space);
-    files[`${space}/${space}.csproj`] = csproj({ packages, properties, projects: ['Shop'] });
+    files[`${space}/${space}.csproj`] = csproj({ packages, properties, projects: ['Shop'], items: USES_PACKAGE });
     files[`${space}/ShopTests.cs`] = TESTS(framework, path.join(counters, space));
   }
   const projects = Object.keys(files).filter((file) => file.endsWith('.csproj'));
@@ -197,21 +221,32 @@ function solution(counters) {
   return { ...files, ...FRONT_END };
 }
 
-describe.skipIf(SDK < 8)('dotnet test (needs the .NET SDK)', () => {
-  const counters = fs.mkdtempSync(path.join(os.tmpdir(), 'flaky-'));
+describe.skipIf(SDK < 11)('dotnet test (needs the .NET SDK)', () => {
+  const counters = path.join(os.tmpdir(), `flaky-${randomUUID()}`);
   const treeOf = (folder) => digestOfPaths(folder, pathsIn(surveyTree(folder)));
   const testOf = (id) => result.tests.find((known) => known.id === id);
   const titleOf = (id) => testOf(id)?.titles.at(-1);
-  let result, project, before;
+  let result, flaky, project, before;
   beforeAll(async () => {
     project = lay(solution(counters));
+    compileLibrary(PACKAGE, path.join(project.folder, 'lib/Tiny.dll'));
     before = treeOf(project.folder);
-    const mutators = ['ArithmeticOperator', 'EqualityOperator', 'UpdateOperator'];
+    const mutators = ['ArithmeticOperator', 'EqualityOperator', 'UpdateOperator', 'ConstantValue'];
     ({ result } = await run({ cwd: project.folder, concurrency: 2, mutators }));
+    // The flaky tests have a run of their own, since they would make the others run in new processes.
+    const line =
+      SOURCE('')
+        .split('\n')
+        .findIndex((text) => text.includes('Halved')) + 1;
+    const paths = FRAMEWORKS.map(({ space }) => `Shop/${space}.cs:${line}`);
+    const projects = FRAMEWORKS.map(({ space }) => space).join(' ');
+    const runner = `dotnet test ${projects} --filter "(Name=Missing|FullyQualifiedName~ShopTests.Fails)&Name!~Red"`;
+    fs.mkdirSync(counters);
+    ({ result: flaky } = await run({ cwd: project.folder, concurrency: 2, mutators, paths, runner }));
   }, 1_200_000);
   afterAll(() => {
     project?.remove();
-    fs.rmSync(counters, { recursive: true });
+    fs.rmSync(counters, { recursive: true, force: true });
   });
 
   describe.each(FRAMEWORKS)('$name keeps the contract', ({ space }) => {
@@ -271,8 +306,14 @@ describe.skipIf(SDK < 8)('dotnet test (needs the .NET SDK)', () => {
       expect([inState('failing'), mutant('n + n', 'n - n').status]).toEqual([['IsRedAlready'], 'RuntimeError']);
     });
 
-    test('a flaky test is never credited with a kill', () => {
-      expect([inState('flaky'), mutant('n / 2', 'n * 2').status]).toEqual([['FailsNowAndThen'], 'RuntimeError']);
+    test('what a dependency remembers of one trial does not hide the next mutant', () => {
+      expect(mutant('metres * 100', 'metres / 100').status).toBe('Killed');
+    });
+
+    test('a filter chooses the tests, and a flaky one is never credited with a kill', () => {
+      const ran = flaky.tests.filter(({ file }) => file.startsWith(`${space}/`));
+      expect(ran.map(({ titles, state }) => [titles.at(-1), state])).toEqual([['FailsNowAndThen', 'flaky']]);
+      expect(mutantFor(flaky, `Shop/${space}.cs`, 'n / 2', 'n * 2').status).toBe('RuntimeError');
     });
   });
 
@@ -295,6 +336,11 @@ describe.skipIf(SDK < 8)('dotnet test (needs the .NET SDK)', () => {
     ['NSubstitute', '1 + 14', '1 - 14'],
   ])('a failure from %s is an assertion', (_, find, replace) => {
     expect(mutant(find, replace)).toMatchObject({ status: 'Killed', killedHow: 'assertion' });
+  });
+
+  test('methods that the runtime itself suspends are switched, start afresh and are found in the source', () => {
+    const line = STATE_TESTS.split('\n').findIndex((text) => text.includes('Draws')) + 1;
+    expect(testOf(mutant('3 * 9', '3 / 9').killedBy)).toMatchObject({ line, titles: ['StateTests', 'Draws'] });
   });
 
   test('a constant is built into the assemblies that use it', () => {

@@ -8,8 +8,8 @@ using System.Text.Json.Nodes;
 
 namespace Redcheck.Host;
 
-/// <summary>What a recording says of a test. Titles are its display name and its traits or categories.</summary>
-sealed record Description(Type Class, MethodInfo Method, string Name, IEnumerable<string> Labels);
+/// <summary>What a recording says of a test. A category is a trait named <c>Category</c>.</summary>
+sealed record Description(Type Class, MethodInfo Method, string Name, IEnumerable<(string Name, string Value)> Traits);
 
 /// <summary>One trial, as a framework tells it: tests start and finish one at a time, on the thread that runs them.</summary>
 sealed class Run(Trial trial, Guests guests)
@@ -148,7 +148,7 @@ sealed class Run(Trial trial, Guests guests)
             ["class"] = test.Class?.FullName,
             ["method"] = test.Method?.Name,
             ["name"] = test.Name,
-            ["labels"] = new JsonArray(test.Labels.Select(label => (JsonNode)label).ToArray()),
+            ["labels"] = new JsonArray(test.Traits.Select(trait => (JsonNode)trait.Value).ToArray()),
             ["state"] = state,
             ["milliseconds"] = milliseconds,
             ["sites"] = ListOf(sites ?? []),

@@ -15,7 +15,7 @@ const REACH = 2;
 
 const BUILD_SETTINGS = /\.(csproj|props|targets|sln[xf]?|runsettings)$|^(xunit\.runner|testconfig)\.json$/i;
 const REFERENCE = /^<(Package|Project)(Reference|Version)\b/;
-const USUAL_SDK = '10.0';
+const USUAL_SDK = '11.0';
 
 /** The elements or lines of a file, without versions and the groups that only hold others. */
 function settingsIn(text = ''): string[] {

@@ -1,11 +1,16 @@
 import { parseArgs } from 'node:util';
+import { Problem } from '../../model/problem.ts';
 
-/** What the words after `dotnet test` say about the build. */
+/** What the words after `dotnet test` ask for. */
 export interface Request {
   /** Projects, solutions or folders, relative to where the command runs. */
   targets: string[];
   /** For MSBuild, each as `NAME=VALUE`. */
   properties: string[];
+  /** Chooses tests, in VSTest's syntax. Empty for all. */
+  filter: string;
+  /** A .runsettings file, relative to where the command runs. */
+  settings: string | undefined;
 }
 
 const text = { type: 'string' } as const;
@@ -14,6 +19,8 @@ const OPTIONS = {
   configuration: { ...text, short: 'c' },
   framework: { ...text, short: 'f' },
   property: { ...text, short: 'p', multiple: true },
+  filter: text,
+  settings: { ...text, short: 's' },
   project: text,
   solution: text,
   verbosity: { ...text, short: 'v' },
@@ -24,25 +31,41 @@ const OPTIONS = {
   'no-restore': flag,
   nologo: flag,
   blame: flag,
+  // Those of Microsoft.Testing.Platform that change only what is reported.
+  'no-ansi': flag,
+  'no-progress': flag,
+  'report-trx': flag,
+  coverage: flag,
+  coverlet: flag,
 } as const;
 
-/** Nothing if there is an option that only `dotnet test` itself can follow, such as a filter. */
-export function requestOf(args: string[]): Request | undefined {
-  const regular = args.map((arg) => arg.replace(/^(?:\/|--?)p(?:roperty)?:/, '--property='));
+function parsed(args: string[]) {
   try {
-    const { values, positionals } = parseArgs({ args: regular, options: OPTIONS, allowPositionals: true });
-    if (args.includes('--')) return undefined;
-    const { configuration, framework, property = [], project = [], solution = [] } = values;
-    const targets = [positionals, project, solution].flat();
-    return {
-      targets: targets.length > 0 ? targets : ['.'],
-      properties: [
-        ...property,
-        ...(configuration ? [`Configuration=${configuration}`] : []),
-        ...(framework ? [`RedcheckFramework=${framework}`] : []),
-      ],
-    };
-  } catch {
-    return undefined;
+    if (args.includes('--')) throw new Error("'--'");
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    const [, option] = /'([^']*)'/.exec((error as Error).message) ?? [];
+    throw new Problem(
+      'usage',
+      `redcheck cannot follow ${option} in this \`dotnet test\` command.`,
+      'Choose tests with --filter or --settings, or give the whole line as --command, which is slow.',
+    );
   }
+}
+
+export function requestOf(args: string[]): Request {
+  const regular = args.map((arg) => arg.replace(/^(?:\/|--?)p(?:roperty)?:/, '--property='));
+  const { values, positionals } = parsed(regular);
+  const { configuration, framework, property = [], project = [], solution = [] } = values;
+  const targets = [positionals, project, solution].flat();
+  return {
+    targets: targets.length > 0 ? targets : ['.'],
+    filter: values.filter ?? '',
+    settings: values.settings,
+    properties: [
+      ...property,
+      ...(configuration ? [`Configuration=${configuration}`] : []),
+      ...(framework ? [`RedcheckFramework=${framework}`] : []),
+    ],
+  };
 }

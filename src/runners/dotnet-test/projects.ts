@@ -11,6 +11,9 @@ export interface Project {
   /** The compiler's command line, which is run in the project's folder. */
   args: string[];
   isTests: boolean;
+  /** Its own choice of tests, and its .runsettings file. Each may be empty. */
+  filter: string;
+  settings: string;
   /** Its own build runs analysers. */
   analyzes: boolean;
   /** The C# files that it compiles and the build did not write, relative to the root of the copy. */
@@ -63,11 +66,20 @@ export function heedsAnalyzers(project: Project): boolean {
 /** Reads what runtimes/dotnet/redcheck.targets has noted of each project that was built in the lane. */
 export function readProjects(notes: string, lane: Lane): Project[] {
   const noted = fs.readdirSync(notes).map((name) => {
-    const [file, assembly, digest, facts, ...args] = fs
+    const [file, assembly, digest, facts, filter, settings, ...args] = fs
       .readFileSync(path.join(notes, name), 'utf8')
       .trim()
       .split(/\r?\n/);
-    return { file: file!, assembly: assembly!, digest: digest!.toLowerCase(), facts: facts!, args };
+    const valueIn = (line: string) => line.slice(line.indexOf('=') + 1);
+    return {
+      file: file!,
+      assembly: assembly!,
+      digest: digest!.toLowerCase(),
+      facts: facts!,
+      filter: valueIn(filter!),
+      settings: valueIn(settings!) && path.resolve(file!, '..', valueIn(settings!).replaceAll('\\', '/')),
+      args,
+    };
   });
   const distinct = [...new Map(noted.map((project) => [project.assembly, project])).values()];
   const outputs = [...new Set(distinct.flatMap(outputsOf))];

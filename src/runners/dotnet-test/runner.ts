@@ -3,12 +3,12 @@ import path from 'node:path';
 import { digestOfPaths } from '../../host/digest.ts';
 import type { Complaint } from '../../model/complaint.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions } from '../../model/runner.ts';
-import { asCommand, type Fallback } from '../fallback.ts';
 import { requestOf } from './arguments.ts';
 import { type Build, buildFor, hooksFor, type Order, restore } from './build.ts';
 import { complaintsIn, summaryOf } from './compiler.ts';
 import { hasWarningsAsErrors, moved, type Project, projectsBeside } from './projects.ts';
 import { rebuildInstrumented, rebuildPatched } from './rebuild.ts';
+import { runSettingsOf } from './run-settings.ts';
 import { HOST_FILE, hostAssembly } from './runtime.ts';
 import { dotnet, type Printed } from './sdk.ts';
 import { surveyOf } from './suites.ts';
@@ -19,23 +19,16 @@ interface Supply extends Pick<Session, 'compile' | 'prepare'> {
   ready(project: Project, lane: Lane): ReturnType<HostOptions['ready']>;
 }
 
-/** `fallback` runs the command as it is, where its arguments ask for what only `dotnet test` itself can do. */
-export function dotnetTest({ folder, args, env }: Invocation, fallback: Fallback): Runner {
-  const request = requestOf(args);
-  const order = request && { ...request, folder, env };
-  const line = { title: 'dotnet test', program: 'dotnet', args: ['test', ...args], env };
-  const reason = 'it has an option that only it can follow';
-  return {
-    name: line.title,
-    folder,
-    open: (options) => (order ? open(order, options) : asCommand(fallback, line, folder, reason, options)),
-  };
+export function dotnetTest({ folder, args, env }: Invocation): Runner {
+  const order = { ...requestOf(args), folder, env };
+  return { name: 'dotnet test', folder, open: (options) => open(order, options) };
 }
 
 async function open(order: Order, { lane, instrumented, patched }: SessionOptions): Promise<Session> {
   const build = await buildFor(order, lane);
   const { suites, ...survey } = surveyOf(build);
   const tests = build.projects.filter((_, index) => suites[index]);
+  const settings = new Map(tests.map((project) => [project, runSettingsOf(project, order, build.lane)]));
   const hosts = new Map(tests.map((project) => [project, hostAssembly(build.sdk, build.lane, project)]));
   // They compile while the engine goes on, and a failure is met by whatever first needs them.
   for (const host of hosts.values()) host.catch(() => {});
@@ -50,8 +43,10 @@ async function open(order: Order, { lane, instrumented, patched }: SessionOption
     prepare: supply.prepare,
     startWorker({ lane: own, group, warm }) {
       const index = suites.findIndex((suite) => suite?.group === group);
-      const ready = () => supply.ready(build.projects[index]!, own);
-      return new HostWorker({ lane: own, suite: suites[index]!, warm, env, ready });
+      const project = build.projects[index]!;
+      const { filter, env: variables } = settings.get(project)!;
+      const ready = () => supply.ready(project, own);
+      return new HostWorker({ lane: own, suite: suites[index]!, warm, filter, env: { ...env, ...variables }, ready });
     },
     close: async () => {},
   };

@@ -73,7 +73,7 @@ function compiled(
   async function compile(): Promise<string> {
     const made = path.join(fs.mkdtempSync(path.join(lane.cache, 'runtime-')), name);
     const references = [...runtime, ...libraries].map((file) => `/reference:"${file}"`);
-    const settings = ['/nostdlib', '/optimize', '/deterministic', '/warn:0', '/langversion:12', `/out:"${made}"`];
+    const settings = ['/nostdlib', '/optimize', '/deterministic', '/warn:0', '/langversion:latest', `/out:"${made}"`];
     const printed = await csc(sdk, lane, lane.cache, [...options, ...settings, ...references, ...sources]);
     if (!printed.ok) {
       const cause = `redcheck's ${name} does not compile with this project's SDK and test framework.\n${summaryOf(printed, lane)}`;

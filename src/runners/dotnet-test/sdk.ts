@@ -7,7 +7,19 @@ import { startProcess } from '../../host/process.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Lane } from '../../model/runner.ts';
 
-const OLDEST = 8;
+const OLDEST = 11;
+
+/**
+ * In a build of a few seconds, the runtime spends more on optimising the compiler and MSBuild than they spend on their
+ * work, and goes on doing so while the trials run. So it waits until they have been busy for 10 s. Numbers are hexadecimal.
+ */
+const SHORT_LIVED = {
+  DOTNET_TC_CallCountingDelayMs: (10_000).toString(16),
+  DOTNET_TieredPGO: '0',
+  DOTNET_gcServer: '0',
+  DOTNET_gcConcurrent: '0',
+  DOTNET_GCgen0size: (64 * 2 ** 20).toString(16),
+};
 
 /** The .NET SDK that a project uses, with a compiler server that ends with the run. */
 export interface Sdk {
@@ -66,8 +78,8 @@ async function start(lane: Lane, cwd: string, onEnd: () => void): Promise<Sdk> {
     DOTNET_CLI_TELEMETRY_OPTOUT: '1',
     DOTNET_NOLOGO: '1',
     DOTNET_CLI_USE_MSBUILD_SERVER: '0',
-    // No process lives long enough to gain what gathering a profile costs.
-    DOTNET_TieredPGO: '0',
+    MSBUILDUSESERVER: '0',
+    ...SHORT_LIVED,
   };
   const folder = await folderOf(lane, env, cwd);
   const server = `redcheck${randomUUID().slice(0, 8)}`;
@@ -100,12 +112,11 @@ async function folderOf(lane: Lane, env: Lane['env'], cwd: string): Promise<stri
   const isPinned = ancestry(cwd).some((above) => fs.existsSync(path.join(above, 'global.json')));
   const chosen = isPinned && installed.length > 0 ? await dotnet(lane, env, cwd, ['--version']) : undefined;
   const sdk = installed.findLast(({ version }) => !chosen || version === chosen.text);
-  if (chosen && !sdk) {
-    const versions = installed.map(({ version }) => version).join(', ');
-    const cause = `global.json asks for a .NET SDK that is not installed. This machine has ${versions}.`;
-    throw new Problem('unjudged', cause, 'Install that SDK, or let global.json roll forward.');
-  }
-  if (sdk && Number.parseInt(sdk.version!) >= OLDEST) return path.join(sdk.parent!, sdk.version!);
-  const cause = sdk ? `The .NET SDK in use is ${sdk.version}.` : 'No .NET SDK is installed.';
-  throw new Problem('unjudged', cause, `Install the .NET SDK ${OLDEST} or later.`);
+  const isRecent = (found: (typeof installed)[number]) => Number.parseInt(found.version!) >= OLDEST;
+  if (sdk && isRecent(sdk)) return path.join(sdk.parent!, sdk.version!);
+  const versions = installed.map(({ version }) => version).join(', ') || 'none';
+  const need = `redcheck needs the .NET SDK ${OLDEST} or later, and this machine has ${versions}.`;
+  if (!installed.some(isRecent)) throw new Problem('unjudged', need, 'Install it. It builds for older versions too.');
+  const cause = `global.json asks for ${sdk ? `the SDK ${sdk.version}` : 'an SDK that is not installed'}. ${need}`;
+  throw new Problem('unjudged', cause, 'Name one of those in global.json, or set its "rollForward" to "latestMajor".');
 }

@@ -22,12 +22,16 @@ export function candidatesOf(target: string, name: string): Candidates {
   throw new Problem('usage', `${name} is no C# project or solution.`, 'Give `dotnet test` a .csproj, .sln or .slnx.');
 }
 
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+export const xmlIn = (file: string) => fs.readFileSync(file, 'utf8').replace(/<!--[^]*?-->/g, '');
+export const xmlText = (text: string) => text.replace(/&(\w+);/g, (entity, name: string) => ENTITIES[name] ?? entity);
+
 /** Solutions of each format, and projects, all give a project as a quoted relative path. Those that are missing are left out. */
 export function projectsNamedIn(file: string): string[] {
-  const text = fs.readFileSync(file, 'utf8').replace(/<!--[^]*?-->/g, '');
+  const text = xmlIn(file);
   const filtered = /\.slnf$/i.test(file) ? /"path"\s*:\s*"([^"]+)"/.exec(text)?.[1] : undefined;
-  const resolve = (from: string, to: string) =>
-    path.resolve(from, '..', to.replaceAll('&amp;', '&').replace(/\\+/g, '/'));
+  const resolve = (from: string, to: string) => path.resolve(from, '..', xmlText(to).replace(/\\+/g, '/'));
   const base = filtered ? resolve(file, filtered) : file;
   const named = Array.from(text.matchAll(/"([^"\n]+\.csproj)"/gi), ([, project]) => resolve(base, project!));
   return [...new Set(named)].filter((project) => fs.existsSync(project));

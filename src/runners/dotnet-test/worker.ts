@@ -34,6 +34,7 @@ export interface HostOptions {
   lane: Lane;
   suite: Suite;
   warm: boolean;
+  filter: string;
   env: Lane['env'];
   /** The project, ready to run in this lane, or why it does not build. Only a woven one can tell its effects and start afresh. */
   ready(): Promise<{ project: Project; isWoven: boolean } | { complaint: string }>;
@@ -83,11 +84,11 @@ export class HostWorker implements Worker {
   }
 
   #start(project: Project): Started {
-    const { lane, env } = this.#options;
+    const { lane, env, filter } = this.#options;
     const started = startProcess(
       lane,
       'dotnet',
-      [...hostCommand(project), 'serve', project.assembly, lane.folder, this.#mark],
+      [...hostCommand(project), 'serve', project.assembly, lane.folder, this.#mark, filter],
       {
         cwd: path.dirname(project.assembly),
         env: { ...hostEnvironment(lane), ...env },

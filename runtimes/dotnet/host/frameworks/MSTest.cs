@@ -21,21 +21,33 @@ sealed class Framework(Assembly assembly)
         var handle = new Handle(run, assembly, Make<ITestExecutor>("MSTestExecutor"));
         // A test case may hold the very objects that its test is given, so none serves twice.
         Make<ITestDiscoverer>("MSTestDiscoverer").DiscoverTests([assembly.Location], handle, handle, handle);
+        foreach (var test in handle.Found) Rows.Renew(Inside(Inside(test.LocalExtensionData, "TestMethod"), "ActualData") as object[]);
         var wanted = run.Trial.OnlyMethods;
         foreach (var rows in handle.Found.GroupBy(NameOf).Where(rows => wanted?.Contains(rows.Key) ?? true))
         {
             // One case may stand for all the rows of a method.
             foreach (var (test, row) in rows.Select((test, row) => (test, row)))
                 if (wanted == null || rows.Count() == 1 || run.Trial.Only.Contains(Trial.PositionOf(rows.Key, row)))
-                    handle.Rows[test.Id] = rows.Count() == 1 ? null : row;
+                    handle.Chosen[test.Id] = rows.Count() == 1 ? null : row;
         }
-        handle.Executor.RunTests(handle.Found.Where(test => handle.Rows.ContainsKey(test.Id)).ToList(), handle, handle);
+        handle.Executor.RunTests(handle.Found.Where(test => handle.Chosen.ContainsKey(test.Id)).ToList(), handle, handle);
     }
 
     static Part Make<Part>(string name) =>
         (Part)Activator.CreateInstance(Adapter.GetType("Microsoft.VisualStudio.TestPlatform.MSTest.TestAdapter." + name, throwOnError: true), nonPublic: true);
 
+    /// <summary>Null in the versions that hand a row over as text.</summary>
+    static object Inside(object owner, string property) =>
+        owner?.GetType().GetProperty(property, BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)?.GetValue(owner);
+
     static string NameOf(TestCase test) => test.FullyQualifiedName.Split('(')[0].Trim();
+
+    static IEnumerable<(string, string)> TraitsOf(TestCase test) =>
+        test.Properties
+            .Where(property => property.Id.EndsWith(".TestCategory", StringComparison.Ordinal))
+            .SelectMany(property => test.GetPropertyValue(property) as string[] ?? [])
+            .Select(category => ("Category", category))
+            .Concat(test.Traits.Select(trait => (trait.Name, trait.Value)));
 
     /// <summary>MSTest keeps no exception, only a message that names its type unless it was an assertion of its own.</summary>
     static Failure FailureOf(TestResult result)
@@ -52,7 +64,7 @@ sealed class Framework(Assembly assembly)
     {
         public readonly ITestExecutor Executor = executor;
         public readonly List<TestCase> Found = [];
-        public readonly Dictionary<Guid, int?> Rows = [];
+        public readonly Dictionary<Guid, int?> Chosen = [];
         bool isStarted;
 
         public string SettingsXml { get; } = $"""
@@ -64,12 +76,15 @@ sealed class Framework(Assembly assembly)
             </RunConfiguration></RunSettings>
             """;
 
-        public void SendTestCase(TestCase test) => Found.Add(test);
+        public void SendTestCase(TestCase test)
+        {
+            if (Selection.Admits(NameOf(test), test.DisplayName, TraitsOf(test))) Found.Add(test);
+        }
 
         public void RecordStart(TestCase test)
         {
             isStarted = true;
-            run.Started(NameOf(test), Rows.GetValueOrDefault(test.Id));
+            run.Started(NameOf(test), Chosen.GetValueOrDefault(test.Id));
         }
 
         public void RecordResult(TestResult result)
@@ -93,8 +108,7 @@ sealed class Framework(Assembly assembly)
             var (test, name) = (result.TestCase, NameOf(result.TestCase));
             var type = assembly.GetType(name[..name.LastIndexOf('.')]);
             var method = type?.GetMethods().FirstOrDefault(method => name.EndsWith("." + method.Name, StringComparison.Ordinal));
-            var categories = test.Properties.Where(property => property.Id.EndsWith(".TestCategory")).SelectMany(property => test.GetPropertyValue(property) as string[] ?? []);
-            return new(type, method, result.DisplayName ?? test.DisplayName, categories.Concat(test.Traits.Select(trait => trait.Value)));
+            return new(type, method, result.DisplayName ?? test.DisplayName, TraitsOf(test));
         }
 
         public IRunSettings RunSettings => this;

@@ -24,27 +24,31 @@ sealed class Framework(Assembly assembly)
         // NUnit does not know a generic fixture by its name before it has loaded it.
         if (run.Trial.OnlyMethods is { } methods && !methods.Any(method => method.Contains('`'))) settings["LOAD"] = methods.ToList();
         var runner = new NUnitTestAssemblyRunner(new DefaultTestAssemblyBuilder());
-        var places = LeavesOf(runner.Load(assembly, settings))
+        var tests = AllOf(runner.Load(assembly, settings)).ToList();
+        foreach (var test in tests.OfType<Test>()) Rows.Renew(test.Arguments);
+        var places = tests
+            .Where(test => !test.IsSuite)
             .GroupBy(NameOf)
             .SelectMany(rows => rows.Select((test, row) => (Test: test, Method: rows.Key, Row: row)))
             .ToDictionary(place => place.Test.Id, place => (place.Method, place.Row));
-        var filter = run.Trial.Only == null
-            ? TestFilter.Empty
-            : new Filter(test => places.TryGetValue(test.Id, out var place) && run.Trial.Only.Contains(Trial.PositionOf(place.Method, place.Row)));
-        runner.Run(new Listener(run, places), filter);
+        bool IsWanted(ITest test) =>
+            places.TryGetValue(test.Id, out var place)
+            && run.Trial.Only?.Contains(Trial.PositionOf(place.Method, place.Row)) != false
+            && Selection.Admits(place.Method, test.Name, TraitsOf(test));
+        runner.Run(new Listener(run, places), run.Trial.Only == null && Selection.Filter == "" ? TestFilter.Empty : new Filter(IsWanted));
     }
 
-    static IEnumerable<ITest> LeavesOf(ITest test) => test.IsSuite ? test.Tests.SelectMany(LeavesOf) : [test];
+    static IEnumerable<ITest> AllOf(ITest test) => test.Tests.SelectMany(AllOf).Prepend(test);
 
     static Type FixtureOf(ITest test) => test == null ? null : test is TestFixture fixture ? fixture.TypeInfo.Type : FixtureOf(test.Parent);
 
     static string NameOf(ITest test) => FixtureOf(test) + "." + test.MethodName;
 
-    static IEnumerable<string> LabelsOf(ITest test) =>
+    static IEnumerable<(string, string)> TraitsOf(ITest test) =>
         test == null
             ? []
-            : LabelsOf(test.Parent).Concat(
-                test.Properties.Keys.Where(key => !key.StartsWith('_')).SelectMany(key => test.Properties[key].OfType<string>()));
+            : TraitsOf(test.Parent).Concat(
+                test.Properties.Keys.Where(key => !key.StartsWith('_')).SelectMany(key => test.Properties[key].OfType<string>().Select(value => (key, value))));
 
     /// <summary>NUnit keeps no exception, only a message that begins with its type.</summary>
     static Failure FailureOf(ITestResult result)
@@ -70,7 +74,7 @@ sealed class Framework(Assembly assembly)
         public void TestFinished(ITestResult result)
         {
             var (test, state) = (result.Test, result.ResultState);
-            Description Describe() => new(FixtureOf(test), test.Method?.MethodInfo, test.Name, LabelsOf(test));
+            Description Describe() => new(FixtureOf(test), test.Method?.MethodInfo, test.Name, TraitsOf(test));
             // One whose fixture cannot be set up is never started.
             if (started != test) TestStarted(test);
             if (test.IsSuite)
@@ -91,6 +95,8 @@ sealed class Framework(Assembly assembly)
     sealed class Filter(Func<ITest, bool> isWanted) : TestFilter
     {
         public override bool Match(ITest test) => isWanted(test);
+
+        public override bool IsExplicitMatch(ITest test) => false;
 
         public override TNode AddToXml(TNode parent, bool recursive) => parent;
     }

@@ -13,18 +13,22 @@ sealed class Framework
 {
     readonly Assembly assembly;
     readonly ITestFramework framework;
-    readonly Discovery<ITestCase> discovery;
+    List<(ITestCase Test, string Method)> kept;
 
     public Framework(Assembly assembly)
     {
         this.assembly = assembly;
         framework = new TestFrameworkProxy(Reflector.Wrap(assembly), new NoSources(), new Sink(_ => true));
-        discovery = new(Discover, test => NameOf(test.TestMethod));
     }
 
     public void Execute(Run run)
     {
-        var tests = discovery.For(run.Trial);
+        var calls = Switch.Calls;
+        var all = kept ?? Discover().ConvertAll(test => (Test: test, Method: NameOf(test.TestMethod)));
+        // An attribute may ask the project's code whether to skip a test.
+        if (Switch.Calls == calls) kept = all;
+        var wanted = run.Trial.OnlyMethods;
+        var tests = all.Where(found => wanted?.Contains(found.Method) ?? true).Select(found => found.Test).ToList();
         using var finished = new ManualResetEventSlim(false, 0);
         using var executor = framework.GetExecutor(assembly.GetName());
         var options = new Options
@@ -73,7 +77,7 @@ sealed class Framework
         var options = new Options { ["xunit.discovery.SynchronousMessageReporting"] = true, ["xunit.discovery.PreEnumerateTheories"] = false };
         discoverer.Find(false, new Sink(message =>
         {
-            if (message is ITestCaseDiscoveryMessage found) tests.Add(found.TestCase);
+            if (message is ITestCaseDiscoveryMessage { TestCase: var test } && Selection.Admits(NameOf(test.TestMethod), test.DisplayName, TraitsOf(test))) tests.Add(test);
             if (message is IDiscoveryCompleteMessage) finished.Set();
             return true;
         }), options);
@@ -87,12 +91,14 @@ sealed class Framework
 
     static string NameOf(ITestMethod method) => method.TestClass.Class.Name + "." + method.Method.Name;
 
+    static IEnumerable<(string, string)> TraitsOf(ITestCase test) => test.Traits.SelectMany(trait => trait.Value.Select(value => (trait.Key, value)));
+
     static Description Describe(ITestMessage message) =>
         new(
             (message.TestClass.Class as IReflectionTypeInfo)?.Type,
             (message.TestMethod.Method as IReflectionMethodInfo)?.MethodInfo,
             message.Test.DisplayName,
-            message.TestCase.Traits.SelectMany(trait => trait.Value));
+            TraitsOf(message.TestCase));
 
     sealed class Sink(Func<IMessageSinkMessage, bool> hear) : Xunit.LongLivedMarshalByRefObject, IMessageSink
     {

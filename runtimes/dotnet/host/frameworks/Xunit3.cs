@@ -41,7 +41,7 @@ sealed class Framework(Assembly assembly)
         await framework.GetDiscoverer(assembly).Find(
             test =>
             {
-                if (wanted?.Contains(NameOf(test)) ?? true) tests.Add(test);
+                if (wanted?.Contains(NameOf(test)) != false && Selection.Admits(NameOf(test), test.TestCaseDisplayName, Pairs(test.Traits))) tests.Add(test);
                 return new ValueTask<bool>(true);
             },
             new Options { ["xunit.discovery.PreEnumerateTheories"] = false },
@@ -92,12 +92,15 @@ sealed class Framework(Assembly assembly)
 
     static string NameOf(ITestCase test) => test.TestClassName + "." + test.TestMethodName;
 
+    static IEnumerable<(string, string)> Pairs(IReadOnlyDictionary<string, IReadOnlyCollection<string>> traits) =>
+        traits.SelectMany(trait => trait.Value.Select(value => (trait.Key, value)));
+
     static Description Describe(ITestCase test, ITestStarting starting) =>
         new(
             (test.TestClass as IXunitTestClass)?.Class,
             (test.TestMethod as IXunitTestMethod)?.Method,
             starting.TestDisplayName,
-            starting.Traits.SelectMany(trait => trait.Value));
+            Pairs(starting.Traits));
 
     sealed class Sink(Func<IMessageSinkMessage, bool> hear) : IMessageSink
     {
