@@ -6,10 +6,12 @@ import { xSync } from 'tinyexec';
 export const readJson = (file) => JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
 export const writeJson = (file, value) => writeFileSync(file, `${JSON.stringify(value, null, 2)}\n`);
 
-function npm(cwd, ...args) {
-  const { exitCode, stderr } = xSync('npm', [...args, '--no-audit', '--no-fund'], { nodeOptions: { cwd } });
-  if (exitCode !== 0) throw new Error(`npm ${args.join(' ')} failed:\n${stderr}`);
+function run(cwd, command, ...args) {
+  const { exitCode, stderr } = xSync(command, args, { nodeOptions: { cwd } });
+  if (exitCode !== 0) throw new Error(`${command} ${args.join(' ')} failed:\n${stderr}`);
 }
+
+const npm = (cwd, ...args) => run(cwd, 'npm', ...args, '--no-audit', '--no-fund');
 
 /** Builds a folder once for each recipe. It gets its final name last, so an interrupted build is never reused. */
 function cached(cache, name, recipe, build) {
@@ -31,6 +33,13 @@ export function installPackages(cache, packages) {
     writeJson(join(folder, 'package.json'), { private: true });
     npm(folder, 'install', '--legacy-peer-deps', ...packages);
   });
+}
+
+/** Returns a folder that holds the tool's command. */
+export function installDotnetTool(cache, name, version) {
+  return cached(cache, name, version, (folder) =>
+    run(folder, 'dotnet', 'tool', 'install', name, '--version', version, '--tool-path', '.'),
+  );
 }
 
 /** Returns a standalone project, made from a published package, in which `npm test` runs the package's tests. */

@@ -36,7 +36,7 @@ async function main(targets, options) {
 }
 
 await new Command('npm run bench --')
-  .description('Runs redcheck, StrykerJS and oxmutate one at a time, each in a fresh copy with cold caches.')
+  .description('Runs redcheck and its peers one at a time, each in a fresh copy with cold caches.')
   .argument('[targets...]', 'built-in subjects or project folders', Object.keys(subjects))
   .option('--mutate <globs...>', 'the sources to mutate; a glob may end in lines, as in src/a.ts:10-40')
   .option('--workers <n>', 'workers for each tool', count, 2)

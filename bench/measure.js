@@ -24,8 +24,9 @@ function processTree(root) {
   return tree;
 }
 
+/** Its group holds what it has left behind, such as a compiler server. */
 function killTree(root) {
-  for (const { pid } of processTree(root)) {
+  for (const pid of [...processTree(root).map((member) => member.pid), -root]) {
     try {
       process.kill(pid, 'SIGKILL');
     } catch (error) {
@@ -41,7 +42,7 @@ function killTree(root) {
 export async function measure(args, { command = process.execPath, cwd, env, log, signal }) {
   const output = openSync(log, 'w');
   const start = performance.now();
-  const child = spawn(command, args, { cwd, env, stdio: ['ignore', output, output] });
+  const child = spawn(command, args, { cwd, env, stdio: ['ignore', output, output], detached: true });
   let peakBytes = 0;
   const sampler = setInterval(() => {
     const bytes = processTree(child.pid).reduce((sum, member) => sum + member.bytes, 0);
@@ -54,6 +55,7 @@ export async function measure(args, { command = process.execPath, cwd, env, log,
     return { seconds: (performance.now() - start) / 1000, peakBytes, exitCode };
   } finally {
     signal?.removeEventListener('abort', stop);
+    if (child.pid) stop();
     clearInterval(sampler);
     closeSync(output);
   }

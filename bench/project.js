@@ -30,11 +30,15 @@ export function openProject(target, { cache, mutate, runner }) {
   const subject = Object.hasOwn(subjects, target) ? subjects[target] : undefined;
   // npm starts a script at the package's root, and a path is meant from where the user stands.
   const folder = subject ? installSubject(cache, subject) : resolve(process.env.INIT_CWD ?? '.', target);
-  // gremlins mutates a whole module.
+  // gremlins mutates a whole module, and Stryker.NET a whole solution.
   if (existsSync(join(folder, 'go.mod'))) return { name: basename(folder), folder, runner: 'go test', mutate: ['.'] };
+  if (globSync('*.{sln,slnx}', { cwd: folder }).length > 0)
+    return { name: basename(folder), folder, runner: 'dotnet test', mutate: ['.'] };
   if (!existsSync(join(folder, 'package.json'))) {
     const names = Object.keys(subjects).join(', ');
-    throw new Error(`${target} is neither a folder with a package.json or go.mod nor a built-in subject (${names}).`);
+    throw new Error(
+      `${target} is neither a folder with a package.json, go.mod or solution nor a built-in subject (${names}).`,
+    );
   }
   return {
     name: subject ? target : basename(folder),

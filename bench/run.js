@@ -1,25 +1,34 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { readJson } from './install.js';
 import { measure } from './measure.js';
 import { tools } from './tools.js';
 import { compareVerdicts, mutantsOf } from './verdicts.js';
 
 const LEFTOVERS = /(^|\/)(\.redcheck|\.stryker-tmp|\.oxmutate|reports\/mutation|node_modules\/\.(cache|vite[^/]*))$/;
+const DOTNET_LEFTOVERS = /(^|\/)(bin|obj|StrykerOutput)$/;
 
 /** Jest and Node keep compiled code in the temporary folder, so that is new too. */
 function coldCopy(project, holder) {
   const [folder, home, temporary] = ['project', 'home', 'tmp'].map((name) => join(holder, name));
   const source = realpathSync(project.folder);
-  const filter = (path) => !LEFTOVERS.test(relative(source, path));
+  const leftovers = project.runner === 'dotnet test' ? [LEFTOVERS, DOTNET_LEFTOVERS] : [LEFTOVERS];
+  const filter = (path) => !leftovers.some((pattern) => pattern.test(relative(source, path)));
   cpSync(source, folder, { recursive: true, verbatimSymlinks: true, filter });
   mkdirSync(home);
   mkdirSync(temporary);
   const inherited = Object.entries(process.env).filter(([name]) => !/^(npm_|XDG_|NODE_COMPILE_CACHE)/.test(name));
   // The standard library stays compiled. The module itself is new to the cache, which goes by path.
   const go = { GOCACHE: join(homedir(), '.cache/go-build'), GOPATH: join(homedir(), 'go') };
-  return { folder, env: { ...go, ...Object.fromEntries(inherited), HOME: home, TMPDIR: temporary } };
+  // Packages stay downloaded, and no tool finds a compiler server or a build node running.
+  const dotnet = {
+    NUGET_PACKAGES: join(homedir(), '.nuget/packages'),
+    DOTNET_CLI_HOME: homedir(),
+    SharedCompilationId: basename(holder),
+    MSBUILDDISABLENODEREUSE: '1',
+  };
+  return { folder, env: { ...go, ...dotnet, ...Object.fromEntries(inherited), HOME: home, TMPDIR: temporary } };
 }
 
 async function runTool(tool, project, { cache, workers, disableBail, limit, interrupt }) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gremlins, GREMLINS_FAMILIES } from './gremlins.js';
 import { installPackages, readJson, writeJson } from './install.js';
+import { strykerNet } from './stryker-net.js';
 
 const checkout = fileURLToPath(new URL('..', import.meta.url));
 const STRYKER_PLUGINS = { vitest: 'vitest', jest: 'jest', mocha: 'mocha', 'node:test': 'tap' };
@@ -25,7 +26,7 @@ function placePeer({ cache, folder }, packages) {
 /** `familiesFor` gives the mutators for a project's runner. */
 function redcheck(familiesFor) {
   return {
-    runners: [...runners, 'go test'],
+    runners: [...runners, 'go test', 'dotnet test'],
     report: '.redcheck/report.json',
     prepare: ({ mutate, workers, runner }) =>
       commandIn(checkout, [
@@ -75,6 +76,8 @@ export const tools = {
   },
 
   gremlins,
+
+  'stryker-net': strykerNet,
 
   oxmutate: {
     runners: ['vitest'],

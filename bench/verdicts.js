@@ -20,8 +20,12 @@ function identityOf({ file, location: { start, end }, replacement, lines }) {
   return [file, start.line, start.column, end.line, end.column, meaningOf(replacement)].join('\0');
 }
 
-/** gremlins changes an operator where redcheck changes its expression, so Go's mutants are compared by their lines. */
-function changedLines(source, { start, end }, replacement) {
+/** The ways in which the tools write a deleted statement or block of C#. */
+const DELETED = /^(;|\{\s*(return default;)?\s*\})$/;
+
+/** A peer may change an operator or a name where redcheck changes its expression, so Go and C# are compared by their lines. */
+function changedLines(source, { start, end }, written) {
+  const replacement = written.replace(DELETED, '{}');
   const lines = source.split('\n');
   const changed =
     lines[start.line - 1].slice(0, start.column - 1) + replacement + lines[end.line - 1].slice(end.column - 1);
@@ -37,7 +41,7 @@ export function mutantsOf(report) {
       location,
       replacement,
       status,
-      ...(file.endsWith('.go') && { lines: changedLines(source, location, replacement) }),
+      ...(/\.(go|cs)$/.test(file) && { lines: changedLines(source, location, replacement) }),
     })),
   );
 }
