@@ -87,7 +87,7 @@ test.each(EXAMPLES)('%s makes the changes that the manual lists', (name, text, e
 
 test('every family has an example here and a row in the manual', () => {
   const families = [...csharp.families.stryker, ...csharp.families.own];
-  const manual = fs.readFileSync(new URL('../../../docs/mutators-csharp.md', import.meta.url), 'utf8');
+  const manual = fs.readFileSync(new URL('../../../docs/csharp.md', import.meta.url), 'utf8');
   expect(EXAMPLES.map(([name]) => name)).toEqual(families);
   expect(families.filter((family) => !manual.includes(`| \`${family}\``))).toEqual([]);
 });
