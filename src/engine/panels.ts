@@ -111,6 +111,6 @@ export async function hearPatched(change: Change, panel: Panel, { bench }: Post)
     });
   } catch (error) {
     if (!(error instanceof Unready)) throw error;
-    return cutOff(error.verdict?.status === 'CompileError' ? 'unbuildable' : 'died', error.message);
+    return cutOff(error.verdict.status === 'CompileError' ? 'unbuildable' : 'died', error.message);
   }
 }

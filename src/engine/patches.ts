@@ -19,7 +19,12 @@ const KILLS_PER_CONTROL = 4;
 
 /** The build, the configuration or the global set-up failed. */
 export class Unready extends Error {
-  verdict: Verdict | undefined;
+  readonly verdict: Verdict;
+
+  constructor(status: Verdict['status'], reason: string) {
+    super(reason);
+    this.verdict = { status, reason };
+  }
 }
 
 /** Runs tests on the sources as the user has them, with at most one change really written in. */
@@ -44,8 +49,6 @@ export class PatchBench {
     // The build and the global set-up may have written what the tests need, so the lane is repaired only afterwards.
     const station = new Station(lab, { ...copy, repair: () => false }, (runner) => sessions.get(runner)!);
     const written = change ? [lab.write(copy, change.file, applyPatch(change.original, change))] : [];
-    const unready = (status: Verdict['status'], reason: string) =>
-      Object.assign(new Unready(reason), { verdict: { status, reason } });
     const inTime = <Value>(step: () => Promise<Value>) => lab.within(change ? lab.startLimit : Infinity, copy, step);
     const open = async (runner: number) => {
       sessions.set(runner, await lab.open(runner, copy, traced.length > 0, change?.file));
@@ -55,19 +58,21 @@ export class PatchBench {
     };
     try {
       const complaint = await inTime(() => lab.build(copy));
-      if (complaint !== undefined) throw unready('CompileError', complaint);
+      if (complaint !== undefined) throw new Unready('CompileError', complaint);
       return await work(async (suite, trial, conditions) => {
         if (!sessions.has(suite.runner)) {
           await inTime(() =>
             open(suite.runner).catch((error: Error) => {
-              throw change && !lab.signal.aborted ? unready('Killed', error.message) : error;
+              throw change && !lab.signal.aborted ? new Unready('Killed', error.message) : error;
             }),
           );
         }
         return station.run(suite, trial, conditions);
       });
     } catch (error) {
-      throw error instanceof Overtime ? unready('Timeout', 'The build or the set-up of the tests never ended.') : error;
+      throw error instanceof Overtime
+        ? new Unready('Timeout', 'The build or the set-up of the tests never ended.')
+        : error;
     } finally {
       await station.retire();
       await lab.close([...sessions.values()]);

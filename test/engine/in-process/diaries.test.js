@@ -205,6 +205,16 @@ describe('a repeat', () => {
   });
 });
 
+test("if a neighbour's killer passes, all the tests that reach the mutant are tried before the whole file", async () => {
+  const tests = { ...idle(10, 10), small: 'same(f() < 3, true)', one: ONE };
+  expect(await diary(simple('return «1 → 3 → 2»', tests))).toBe(
+    [
+      'record warm #0; 0 warm 10,11 #0 fails; record warm 10 #0',
+      '1 warm 10 #0; 1 warm 10,11 #0 fails; record warm 11 #0; 1 warm 11 #0 fails; plain warm #0',
+    ].join('; '),
+  );
+});
+
 test('a shortcut that fails on import leaves the mutant to the whole file', async () => {
   const files = simple('return «1 → 2 → +1»', { ...idle(10, 10), one: ONE }, `if (machine.count('loads') > 1) ${ONE};`);
   expect(await diary(files)).toBe('record warm #0; 0 warm 10 #0 fails; 0 warm #0 fails; 1 warm 10 #0; 1 warm #0');

@@ -335,6 +335,11 @@ describe('workers', () => {
     ]);
   });
 
+  test('and so has a control', async () => {
+    const { trialsOf } = await run(simple('return «1 → 2»', { one: 'machine.takes(99); same(f(), 1)' }));
+    expect(trialsOf()).toMatchObject([{ limit: 4000 + 5 * 100, usual: { calls: 1 }, exhaustive: true }]);
+  });
+
   test('a warm worker gets the whole time where the tests start processes', async () => {
     const { trialsOf } = await run(simple('«1 → 2»', { one: "machine.uses('process'); f()" }));
     expect(trialsOf('2')).toMatchObject([{ limit: 12_005, usual: { calls: 1 } }]);

@@ -47,6 +47,11 @@ describe('the likeliest killer comes first', () => {
     expect(order(new Guide(suites.slice(0, 2)))).toEqual(['quick', 'slow']);
   });
 
+  test('a file that reaches it only on import counts as much as one test', () => {
+    const suites = [suiteOf('slow', [6], [0]), suiteOf('import', [0], [])];
+    expect(order(new Guide(suites))).toEqual(['import', 'slow']);
+  });
+
   test('but before those, the killers in the same statement, function and file', () => {
     const suites = ['cart', 'elsewhere', 'file', 'function', 'statement'].map((name) => suiteOf(name, [1], [0]));
     const guide = new Guide(suites);
@@ -81,6 +86,10 @@ describe('tests are tried on their own', () => {
     ['seven tests between them', after(8, 5, 1), [0, 8], ''],
   ])('or not, where that skips %s', (_, times, reaching, expected) => {
     expect(shortcuts(suiteOf('a', times, reaching))).toBe(expected);
+  });
+
+  test('where each trial has a process of its own, even to skip one slow test', () => {
+    expect([true, false].map((fresh) => shortcuts(suiteOf('a', [10, 1], [1], { fresh })))).toEqual(['1', '']);
   });
 
   test('never in a file that needs a new process', () => {

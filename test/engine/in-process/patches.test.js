@@ -190,7 +190,7 @@ describe('a set-up that a patch keeps from ending', () => {
   }
 
   test.each([
-    [[34_999], { status: 'Survived' }],
+    [[34_999, 34_999], { status: 'Survived' }],
     [[35_000, 0], { status: 'Survived' }],
     [[35_000, 35_000], { status: 'Timeout', reason: 'The build or the set-up of the tests never ended.' }],
   ])('gets 30 s and five times its usual time, twice (%j)', async (times, verdict) => {
@@ -332,6 +332,11 @@ describe('a panel of tests', () => {
       });
     };
     return withPanel(simple('return «1 → 2»', OWN), work, { onOpen });
+  });
+
+  test('a fault of redcheck itself is not passed off as a hearing', async () => {
+    const bench = { with: () => Promise.reject(new Error('There is no room.')) };
+    await expect(hearPatched({}, [], { bench })).rejects.toThrow('There is no room.');
   });
 
   test.each([

@@ -7,7 +7,7 @@ import { Scratch } from '../../../src/host/scratch.ts';
 import { ValueKind } from '../../../src/model/mutant.ts';
 import { littleProject } from '../../app/little-project.js';
 import { littleLanguage } from './language.js';
-import { jobOf, run, simple, testFile } from './project.js';
+import { jobOf, kindOf, run, simple, testFile } from './project.js';
 import { aWhile, littleRunner } from './runner.js';
 
 const SUM = {
@@ -91,6 +91,7 @@ describe('verdicts', () => {
         'src/a.js': 'exports.f = (a, b) => [«a → 1 → "s"», «b → 2»]; exports.g = (c) => «c → 3»;',
         'a.test.js': testFile({ numbers: 'f(1, 1); f(null, 1)' }),
         'b.test.js': testFile({ mixed: 'f(1, "text")' }),
+        'c.test.js': testFile({ numbers: 'f(1, 1)' }),
       },
       { traits: { 1: number, '"s"': string, 2: number, 3: number } },
     );
@@ -353,6 +354,16 @@ describe('the job', () => {
     expect(runners.map(({ workers }) => workers.length)).toEqual([1, 1]);
   });
 
+  test('a plain command beside a runner gets patches, and the runner its switches', async () => {
+    const runners = [{ patchesOnly: true }, {}].map((session) => littleRunner([['a.test.js']], { session }));
+    const { notices } = await run(simple('return «1 → 2 → +1»'), { project: { runners } });
+    expect([notices, ...runners.map(({ trials }) => trials.map(kindOf))]).toEqual([
+      [],
+      ['patch', 'patch'],
+      ['warm', 'warm', 'warm'],
+    ]);
+  });
+
   test.each([
     [2, 2],
     [8, 3],
@@ -378,13 +389,26 @@ describe('a compiled language', () => {
   });
 
   test.each([
-    ['a build and no other runner', 'exit 0', 1, ['2', '3', '4']],
-    ['no build', undefined, 1, []],
-    ['another runner', 'exit 0', 2, []],
-  ])('is left to a plain command or not, in a project with %s', async (_, build, count, ids) => {
-    const plain = littleRunner([['a.test.js']], { session: { patchesOnly: true } });
-    const project = { build, runners: [plain, littleRunner([])].slice(0, count) };
+    ['a plain command and a build', [true], 'exit 0', ['2', '3', '4']],
+    ['a plain command and no build', [true], undefined, []],
+    ['a plain command, a build and another runner', [true, false], 'exit 0', []],
+    ["a build and another language's runner", [false], 'exit 0', []],
+  ])('is mutated or not in a project with %s', async (_, plains, build, ids) => {
+    const runners = plains.map((patchesOnly) => littleRunner([['a.test.js']], { session: { patchesOnly } }));
+    const project = { build, runners };
     expect(Object.keys((await run(FILES, { language: compiled(), project })).statuses)).toEqual(ids);
+  });
+
+  test.each([
+    ['those that may run a target', true, [[], ['src/c.js', 'src/b.js'], undefined], 'bc'],
+    ['the first, if none may', true, [[], ['src/c.js'], []], 'a'],
+    ['all, unless the job asks for that', undefined, [[], ['src/b.js'], undefined], 'abc'],
+  ])('has unrelated units left out of the baseline, which runs %s', async (_, skipsUnrelated, builtFrom, surveyed) => {
+    const names = ['a.test.js', 'b.test.js', 'c.test.js'];
+    const units = names.map((id, at) => ({ id, files: [id], sources: builtFrom[at] && new Set(builtFrom[at]) }));
+    const files = { ...FILES, ...Object.fromEntries(names.map((name) => [name, "test('t', () => {})"])) };
+    const { tests } = await run(files, { session: { units }, job: { skipsUnrelated } });
+    expect(tests.map(({ file }) => file[0]).join('')).toBe(surveyed);
   });
 
   test('has only the units built that the job surveys', async () => {
