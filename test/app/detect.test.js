@@ -222,3 +222,9 @@ describe.skipIf(!which.sync('go', { nothrow: true }))('a project with Go in it (
     expect((await planOf({ 'go.mod': MODULE }, '', { command: 'make test' })).build).toBe('go build ./...');
   });
 });
+
+test("Yarn's Plug'n'Play is refused, with the setting that replaces it", async () => {
+  await expect(planOf(withScripts({ test: 'jest' }, { '.pnp.cjs': '' }))).rejects.toMatchObject({
+    remedy: expect.stringContaining('nodeLinker: node-modules'),
+  });
+});

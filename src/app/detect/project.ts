@@ -11,7 +11,7 @@ import { scriptsOf } from './manifest.ts';
 import { shellLine } from './shell.ts';
 import { commandByConfig, commandByUse, hasTestFiles } from './signs.ts';
 import { stepsOf, stepsOfScript, type Step } from './steps.ts';
-import { isInstalled, manifestsIn, toolchainAt, toolchainsIn } from './toolchains.ts';
+import { isInstalled, manifestsIn, toolchainAt, TOOLCHAINS, toolchainsIn } from './toolchains.ts';
 import { type Place } from './place.ts';
 import { isPackage, locate, membersOf } from './workspace.ts';
 
@@ -66,12 +66,27 @@ export async function planTests(place: Place, settings: TestSettings): Promise<T
       'Start where there is a go.mod, a .NET test project or a package.json with a "test" script, or name the command that runs the tests: --command "node test.js".',
     );
   }
+  refusePlugAndPlay(
+    plans.flatMap(({ suites }) => suites),
+    place,
+  );
   const builds = settings.build === undefined ? scripts.flatMap((script) => buildLines(script, place)) : [];
   return {
     suites: distinct(plans.flatMap(({ suites }) => suites)),
     build: chosenBuild ?? (distinct(builds).join(' && ') || undefined),
     notices: [...notices, ...plans.flatMap((plan) => plan.notices)],
   };
+}
+
+/** Such an installation has no node_modules to link, and its map of packages does not hold in a copy. */
+function refusePlugAndPlay(suites: Suite[], { folder, workspace = folder }: Place): void {
+  const runsNode = suites.some(({ runner }) => !TOOLCHAINS.some((toolchain) => toolchain.runner === runner));
+  if (!runsNode || !fs.existsSync(path.join(workspace, '.pnp.cjs'))) return;
+  throw new Problem(
+    'unjudged',
+    "The packages are installed with Yarn's Plug'n'Play, which redcheck cannot copy.",
+    'Set `nodeLinker: node-modules` in .yarnrc.yml, and run `yarn install`.',
+  );
 }
 
 const has = ({ steps }: Script, ...kinds: Step['kind'][]) => steps.some(({ kind }) => kinds.includes(kind));
