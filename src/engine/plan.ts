@@ -42,8 +42,8 @@ export interface Killer {
   position: Position | undefined;
 }
 
-/** Leaving tests out is worth its further trials only if it saves this much. */
-const WORTH_SKIPPING = { tests: 8, milliseconds: 10 };
+/** Leaving tests out is worth its further trials only if it saves this much, or with fewer tests a long time. */
+const WORTH_SKIPPING = { tests: 8, milliseconds: 10, longTime: 500 };
 
 const timeOf = (tests: KnownTest[]) => tests.reduce((sum, { record }) => sum + record.milliseconds, 0);
 
@@ -99,9 +99,8 @@ export class Guide {
       .filter((tests) => {
         const before = all.slice(0, all.indexOf(tests.at(-1)!) + 1);
         const saved = timeOf(before) - timeOf(tests);
-        return (
-          before.length - tests.length >= fewest && saved >= Math.max(WORTH_SKIPPING.milliseconds, 2 * timeOf(tests))
-        );
+        const least = before.length - tests.length >= fewest ? WORTH_SKIPPING.milliseconds : WORTH_SKIPPING.longTime;
+        return saved >= Math.max(least, 2 * timeOf(tests));
       })
       .map((tests) => tests.map(({ record }) => record.position));
   }

@@ -80,6 +80,7 @@ describe('tests are tried on their own', () => {
   test.each([
     ['eight tests and 10 ms', after(8, 1.25, 5), [8], '8'],
     ['seven tests', after(7, 9, 1, 9), [7], ''],
+    ['seven tests and half a second', after(7, 72, 1, 9), [7], '7'],
     ['under 10 ms', after(8, 1.2, 1), [8], ''],
     ['less than twice their own time', after(8, 2, 8.5), [8], ''],
     ['eight tests between them', after(9, 5, 1), [0, 9], '0,9'],
