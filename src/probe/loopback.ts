@@ -1,4 +1,5 @@
 import { subscribe } from 'node:diagnostics_channel';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Server, Socket } from 'node:net';
 import type { Clock } from './clock.ts';
 import type { TimerQueue } from './timers.ts';
@@ -19,6 +20,19 @@ interface Traffic {
 }
 
 const holdsLoop = (holder: Holder): boolean => Reflect.get(holder, '_handle')?.hasRef?.() === true;
+
+/** The listeners through which Node's HTTP client passes a socket's timeout on to the request and its response. */
+const RELAYS = new Set(['onTimeout', 'emitRequestTimeout', 'responseOnTimeout']);
+
+/** The default HTTP agent gives every socket five seconds, which mean nothing to a request that does not listen. */
+function ignoresTimeout(socket: Socket): boolean {
+  const request: (ClientRequest & { agent?: object; res?: IncomingMessage }) | undefined = Reflect.get(
+    socket,
+    '_httpMessage',
+  );
+  if (!request?.agent || !socket.listeners('timeout').every(({ name }) => RELAYS.has(name))) return false;
+  return request.listenerCount('timeout') === 0 && !request.res?.listenerCount('timeout');
+}
 
 /**
  * The tests' own servers, and the connections that have both ends in this process. They hold the event loop, so a
@@ -125,8 +139,8 @@ export class Loopback {
     let next = Infinity;
     for (const server of this.#servers)
       if (Reflect.get(server, 'connectionsCheckingInterval') < USUAL_CHECKING_INTERVAL) next = 0;
-    for (const [{ timeout }, { since }] of this.#sockets)
-      if (timeout) next = Math.min(next, since + timeout - QUIET_MILLISECONDS);
+    for (const [socket, { since }] of this.#sockets)
+      if (socket.timeout && !ignoresTimeout(socket)) next = Math.min(next, since + socket.timeout - QUIET_MILLISECONDS);
     return next;
   }
 

@@ -17,6 +17,8 @@ export class Threads {
     const doomed = [...this.#running].filter(([, script]) => holdsProcess || this.#startedBefore.has(script));
     for (const script of this.#running.values()) this.#startedBefore.add(script);
     this.#running.clear();
+    // An owner that lets go of its thread as it becomes ready would let this process end meanwhile.
+    for (const [thread] of doomed) thread.unref = () => {};
     await Promise.all(doomed.map(([thread]) => thread.removeAllListeners('exit').terminate()));
   }
 }

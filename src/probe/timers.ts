@@ -127,7 +127,9 @@ export class TimerQueue {
   #setAlarm(due: number): void {
     real.clearTimeout(this.#alarm);
     this.#alarmDue = due;
-    if (due !== Infinity) this.#alarm = real.setTimeout(() => this.#fireDue(), due - this.now()).unref();
+    // Node warns of a delay out of range, and the tests could hear that.
+    const delay = Math.min(Math.max(0, due - this.now()), LONGEST_DELAY);
+    if (due !== Infinity) this.#alarm = real.setTimeout(() => this.#fireDue(), delay).unref();
   }
 
   /** Each in a turn of its own, so that promises settle between them. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { distFile } from '../host/install.ts';
 import { relativePath } from '../host/paths.ts';
 import type { Invocation, Lane, Session, SessionOptions, TypeRules } from '../model/runner.ts';
-import { INTERNALS_FLAG } from '../probe/loader/internals.ts';
+import { INTERNALS_FLAGS } from '../probe/loader/internals.ts';
 import { commandLineIn, type NodeSetup, type Preload } from '../probe/loader/preloads.ts';
 import { forkNode, type NodeOptions } from '../host/node-process.ts';
 import { isProjectFile } from '../probe/modules.ts';
@@ -113,7 +113,7 @@ export function nodeCommand(
     lane: own,
     cwd: join(own.root, invocation.folder),
     env,
-    nodeArgs: [INTERNALS_FLAG, ...wordsOf(given)],
+    nodeArgs: [...INTERNALS_FLAGS, ...wordsOf(given)],
   });
   const session: NodeCommand['session'] = (entry, fileLists, setup) => {
     const units = fileLists.map((list) => {

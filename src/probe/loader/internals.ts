@@ -3,9 +3,9 @@ import type { Request } from './rewrite.ts';
 
 /**
  * No public interface reaches Node's resolver and loader together with the hooks that a project registers on them, or
- * starts node:test a second time. Workers therefore run with this flag.
+ * starts node:test a second time. Workers therefore run with these flags.
  */
-export const INTERNALS_FLAG = '--expose-internals';
+export const INTERNALS_FLAGS = ['--expose-internals', '--disable-warning=internal/test/binding'];
 
 const require = createRequire(import.meta.url);
 

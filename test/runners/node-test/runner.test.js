@@ -119,6 +119,15 @@ test.each([
     });`,
     [],
   ],
+  [
+    'the longest timer, of which nothing warns',
+    `test('t', async () => {
+      process.on('warning', assert.fail);
+      clearTimeout(setTimeout(() => {}, 2 ** 31 - 1));
+      await new Promise(setImmediate);
+    });`,
+    [],
+  ],
   ['--test-only', `test('t', { only: true }, () => {}); test('u', () => assert.fail());`, ['--test-only']],
   ['a name pattern', `test('t', () => {}); test('u', () => assert.fail());`, ['--test-name-pattern', '^t$']],
   ['--test-force-exit', `test('t', () => { setInterval(() => {}, 50); });`, ['--test-force-exit']],
@@ -137,6 +146,31 @@ test('fetch works in every trial, and its idle connection is not waited for', as
   const observations = [await run(), await run(), await run()];
   expect(observations.map(outcomeOf)).toEqual(Array(3).fill(passing(1)));
   expect(observations[2].effort.milliseconds - observations[2].milliseconds).toBeGreaterThan(1000);
+});
+
+test("a request that is never answered is not waited for, though Node's default agent has a limit of five seconds", async () => {
+  const { worker } = await open(`test('t', { timeout: 8000 }, async (t) => {
+    const http = require('node:http');
+    const server = http.createServer(() => {});
+    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+    t.after(() => server.close().closeAllConnections());
+    await new Promise((resolve) => http.get('http://127.0.0.1:' + server.address().port, resolve).on('error', () => {}));
+  });`);
+  const { failures, effort, milliseconds } = await worker()();
+  expect(failures).toMatchObject([{ kind: 'timeout' }]);
+  expect(effort.milliseconds - milliseconds).toBeGreaterThan(6000);
+});
+
+test('a thread whose owner lets go of it as it is ended does not end the worker', async () => {
+  const source = `test('t', async () => {
+    const slowToEnd = "require('node:worker_threads').parentPort.postMessage(1); crypto.pbkdf2Sync('a', 'b', 4e5, 8, 'sha512')";
+    const thread = new (require('node:worker_threads').Worker)("const crypto = require('node:crypto');" + slowToEnd, { eval: true });
+    await require('node:events').once(thread, 'message');
+    const { terminate } = thread;
+    thread.terminate = () => (queueMicrotask(() => thread.unref()), terminate.call(thread));
+  });`;
+  const run = (await open(source, ['--test-force-exit'])).worker();
+  expect([await run(), await run()].map(outcomeOf)).toEqual([passing(1), passing(1)]);
 });
 
 test("the project's preloaded files are evaluated for each trial, in Node's order", async () => {
