@@ -49,6 +49,12 @@ function whyUnsupported({ config }: Group['project']): string | undefined {
   return config.experimental?.viteModuleRunner === false ? "Vite's module runner is off" : undefined;
 }
 
+/** Vitest 5 stores a module's source map after its code. Tests get their lines from it. */
+function readTransformed(file: string): { code: string; sourceMap?: string } {
+  const [code = '', sourceMap] = fs.readFileSync(file, 'utf8').split(/\n\/\/# vitestSourceMap=(?=[^\n]*$)/);
+  return sourceMap ? { code, sourceMap } : { code };
+}
+
 function methodsFor(api: NodeApi, { project, environment, files }: Group): Methods {
   const own = api.createMethodsRPC(project);
   return {
@@ -60,7 +66,7 @@ function methodsFor(api: NodeApi, { project, environment, files }: Group): Metho
     async fetch(...values) {
       const { cached, tmp, map: _map, ...result } = (await own.fetch!(...values)) as Record<string, unknown>;
       // The cache of transformed files lies in this lane, not the worker's.
-      return cached && typeof tmp === 'string' ? { code: fs.readFileSync(tmp, 'utf8'), ...result } : result;
+      return cached && typeof tmp === 'string' ? { ...readTransformed(tmp), ...result } : result;
     },
     counts: (error) =>
       !vitest.config.dangerouslyIgnoreUnhandledErrors && vitest.config.onUnhandledError?.(error) !== false,

@@ -33,6 +33,7 @@ const LEAVES_TRACES = {
       expect(1).toMatchInlineSnapshot('1');
       expect.addSnapshotSerializer({ test: () => true, serialize: () => 'other' });
     });`,
+  'node/e-line.test.js': `${API}\n\n/*\n*/ test('on line 4', () => {});`,
   'page/setup.js': "Object.defineProperty(window, 'matchMedia', { value: () => ({ matches: true }) });",
   'page/a.test.js': `${API} ${USES_SUM}
     import { render } from '@testing-library/react';
@@ -84,6 +85,10 @@ describe.each([
   test('mocks, stubs, matchers and the page are fresh for every trial', () => {
     expect(result.tests.filter(({ state }) => state !== 'passing')).toEqual([]);
     expect(result.mutants.map(({ status }) => status)).toEqual(Array(4).fill('Survived'));
+  });
+
+  test('a test has the line that it has in the source', () => {
+    expect(result.tests.find(({ titles }) => titles[0] === 'on line 4').line).toBe(4);
   });
 
   test('no file needs a new process for each mutant', () => {
