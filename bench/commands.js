@@ -71,13 +71,13 @@ function node(args, cwd) {
 
 /** Each starts a process of its own, so the cost of loading counts. */
 const WAYS = {
-  cli: (step, args, cwd) => node([CLI, ...args], cwd),
-  library({ operation, subject, input = {} }, args, cwd) {
+  CLI: (step, args, cwd) => node([CLI, ...args], cwd),
+  Library({ operation, subject, input = {} }, args, cwd) {
     const given = [...(subject ? [args[1]] : []), input].map((value) => String(JSON.stringify(value)));
     const code = `import { ${operation} } from '${pathToFileURL(path.join(DIST, 'index.js'))}'; await ${operation}(${given});`;
     node(['--input-type=module', '--eval', code], cwd);
   },
-  async mcp({ operation, tool = operation, subject, input }, args, cwd) {
+  async MCP({ operation, tool = operation, subject, input }, args, cwd) {
     const client = new Client({ name: 'bench', version: '1.0.0' });
     const transport = new StdioClientTransport({
       command: process.execPath,
@@ -101,34 +101,44 @@ function childSeconds() {
   return (Number(user) + Number(system)) / TICKS_PER_SECOND;
 }
 
-const { sizes, ways, only, keep } = program
-  .description('Print the processor time of each command, in seconds.')
-  .option('--sizes <sources...>', 'the numbers of source files', ['20', '200', '2000'])
-  .option('--ways <names...>', 'cli, library or mcp', Object.keys(WAYS))
+const { sizes, only, keep } = program
+  .description('Print the processor time of each command in seconds, as a Markdown table.')
+  .option('--sizes <sources...>', 'the numbers of source files; the first gets the library and MCP too', [
+    '10',
+    '100',
+    '1000',
+  ])
   .option('--only <pattern>', 'only the steps whose names match')
   .option('--keep', 'leave the projects in place')
   .parse()
   .opts();
 
+const columns = new Map();
+const note = (heading, name, seconds) => columns.getOrInsert(heading, new Map()).set(name, seconds.toFixed(2));
+
 for (const size of sizes) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), `fees-${size}-`));
+  console.error(`${size} sources in ${cwd}`);
   try {
     generateProject(cwd, Number(size));
-    console.log(
-      `\n${`${size} sources`.padEnd(18)}${ways.map((way) => way.padStart(9)).join('')}${keep ? `  ${cwd}` : ''}`,
-    );
     for (const step of STEPS.filter(({ name }) => !only || new RegExp(only).test(name))) {
-      const cells = [];
-      for (const way of ways.filter((one) => one === 'cli' || step.operation)) {
+      for (const way of size === sizes[0] && step.operation ? Object.keys(WAYS) : ['CLI']) {
         step.before?.(cwd);
         const args = step.args(cwd);
         const began = childSeconds();
         await WAYS[way](step, args, cwd);
-        cells.push((childSeconds() - began).toFixed(2).padStart(9));
+        note(`${way}, ${size}`, step.name, childSeconds() - began);
       }
-      console.log(step.name.padEnd(18) + cells.join(''));
     }
   } finally {
     if (!keep) fs.rmSync(cwd, { recursive: true, force: true });
   }
 }
+
+const [first] = columns.values();
+const rows = [
+  ['Command', ...columns.keys()],
+  ['---', ...columns.keys().map(() => '---:')],
+  ...first.keys().map((name) => [name, ...columns.values().map((column) => column.get(name) ?? '')]),
+];
+for (const row of rows) console.log(`| ${row.join(' | ')} |`);

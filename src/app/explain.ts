@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { ReplayJob } from '../engine/job.ts';
 import { replay } from '../engine/replay.ts';
@@ -40,11 +41,17 @@ export async function explain(id: string, options: ProjectOptions = {}): Promise
 
   const earlier = report.config as TestSettings;
   const { runner, command } = options.runner || options.command ? options : earlier;
-  const { project } = await openProject({ cwd: folder, runner, command, build: options.build ?? earlier.build });
+  const { project, config } = await openProject({
+    cwd: folder,
+    runner,
+    command,
+    build: options.build ?? earlier.build,
+  });
   const recordedTests = testsOf(report);
   const recordedKiller = recordedTests.get(mutant.killedBy?.[0] ?? '');
   const isLikelySurvivor = mutant.status === 'Survived' || mutant.status === 'NoCoverage';
-  const job = { project, patch, isLikelySurvivor, signal: options.signal };
+  const concurrency = config.concurrency ?? os.availableParallelism();
+  const job = { project, patch, isLikelySurvivor, concurrency, signal: options.signal };
   const { verdict, tests } = await replayFrom(recordedKiller?.file, job);
 
   const lines = new Lines(text);

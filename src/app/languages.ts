@@ -14,11 +14,15 @@ export const LANGUAGES: Language[] = [javascript(distFile('probe/guest.js'))];
 /** Finds the project around a folder, and loads its languages. */
 export async function enter(cwd = process.cwd()): Promise<Place> {
   const place = locate(cwd);
+  await loadLanguages(place);
+  return place;
+}
+
+export async function loadLanguages(place: Place): Promise<void> {
   for (const { toolchain } of toolchainsIn(place)) {
     const language = await toolchain.language();
     if (!LANGUAGES.includes(language)) LANGUAGES.push(language);
   }
-  return place;
 }
 
 export function languageOf(file: string): Language | undefined {

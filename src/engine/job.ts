@@ -69,5 +69,7 @@ export interface ReplayJob {
   testFiles?: string[];
   /** The tests are likely to pass, and those that do with the change need no run without it. */
   isLikelySurvivor?: boolean;
+  /** How many units of a likely survivor may run at once. */
+  concurrency?: number;
   signal?: AbortSignal;
 }

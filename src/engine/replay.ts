@@ -4,10 +4,14 @@ import type { Test, Verdict } from '../model/result.ts';
 import { BASELINE, distrustFailures, learn } from './baseline.ts';
 import type { ReplayJob } from './job.ts';
 import { Lab } from './lab.ts';
-import { type Change, hasEvidence, PatchBench, Unready } from './patches.ts';
+import { type Change, hasEvidence, PatchBench, type RunPlain, Unready } from './patches.ts';
 import { suitesOf } from './preparation.ts';
+import { Queue } from './queue.ts';
 import type { Suite } from './suite.ts';
 import { passed } from './verdict.ts';
+
+/** A further copy and runner cost about as much as this many units. */
+const UNITS_PER_COPY = 8;
 
 /** Writes one change into a copy and runs the tests against it, each unit in a new process. */
 export function replay(job: ReplayJob): Promise<{ verdict: Verdict; tests: Test[] }> {
@@ -24,7 +28,11 @@ export function replay(job: ReplayJob): Promise<{ verdict: Verdict; tests: Test[
 
     const bench = new PatchBench(lab);
     lab.started();
-    const suites = job.isLikelySurvivor ? await fromFirstFailure(bench, change, chosen) : chosen;
+    // Each copy would need a build of its own.
+    const most = project.build || sessions.some(({ compile }) => compile) ? 1 : (job.concurrency ?? 1);
+    const copies = Math.min(most, Math.ceil(chosen.length / UNITS_PER_COPY));
+    const benches = [bench, ...Array.from({ length: copies - 1 }, () => new PatchBench(lab))];
+    const suites = job.isLikelySurvivor ? await notSeenToPass(benches, change, chosen) : chosen;
     if (suites.length === 0) return { verdict: { status: 'Survived' }, tests: [] };
     await bench.with(undefined, async (run) => {
       for (const suite of suites) {
@@ -43,17 +51,24 @@ export function replay(job: ReplayJob): Promise<{ verdict: Verdict; tests: Test[
 }
 
 /** The suites that are left once one fails with the change written in. Only a baseline can say what that failure means. */
-async function fromFirstFailure(bench: PatchBench, change: Change, suites: Suite[]): Promise<Suite[]> {
-  let done = 0;
-  try {
-    await bench.with(change, async (run) => {
-      for (const suite of suites) {
-        if (!passed(await run(suite, { usual: suite.usual }))) return;
-        done += 1;
-      }
-    });
-  } catch (error) {
-    if (!(error instanceof Unready)) throw error;
+async function notSeenToPass(benches: PatchBench[], change: Change, suites: Suite[]): Promise<Suite[]> {
+  const queue = new Queue(suites, benches.length);
+  const left = new Set(suites);
+  let hasFailed = false;
+  async function work(run: RunPlain, share: number): Promise<void> {
+    for (let suite = queue.take(share); suite && !hasFailed; suite = queue.take(share)) {
+      if (passed(await run(suite, { usual: suite.usual }))) left.delete(suite);
+      else hasFailed = true;
+    }
   }
-  return suites.slice(done);
+  await Promise.all(
+    benches.map((bench, share) =>
+      bench
+        .with(change, (run) => work(run, share))
+        .catch((error: unknown) => {
+          if (!(error instanceof Unready)) throw error;
+        }),
+    ),
+  );
+  return [...left];
 }

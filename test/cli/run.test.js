@@ -5,6 +5,7 @@ import { explain, run } from '../../dist/index.js';
 import { littleProject, writeFiles } from '../app/little-project.js';
 import { schemaErrors } from '../reports/schema.js';
 import { ADULT, ageProject, PASSING, redcheck, start, testFile } from './redcheck.js';
+import { ageRepository } from './repository.js';
 
 const BOUNDARY = ['--mutators', 'EqualityOperator', '--concurrency', '1'];
 
@@ -130,6 +131,13 @@ test('a reader that closes the pipe causes no error', async () => {
   const { code, stderr } = await finished;
   expect(stderr).not.toContain('EPIPE');
   expect(code).toBe(0);
+});
+
+test('with nothing changed, an audit loads no parser', async () => {
+  const { stdout, stderr } = await start(ageRepository(), ['audit'], { NODE_DEBUG: 'esm' }).finished;
+  expect(stdout).toContain('nothing has changed');
+  expect(stderr).toContain('audit/audit.js');
+  expect(stderr).not.toMatch(/dist\/engine\/|oxc-parser|tree-sitter|zod|unbash/);
 });
 
 test('--help loads neither the engine nor a parser', async () => {

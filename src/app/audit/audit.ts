@@ -3,7 +3,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Notice, Progress } from '../../model/result.ts';
 import { type AuditParts, type AuditSummary, concludeAudit } from '../../reports/audit-summary.ts';
 import type { Place } from '../detect/place.ts';
-import { enter } from '../languages.ts';
+import { locate } from '../detect/workspace.ts';
 import { remember } from '../last.ts';
 import type { ProjectOptions } from '../open.ts';
 
@@ -36,7 +36,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditSummary> {
   const notices: Notice[] = [];
   let base: Base | undefined;
   let parts: AuditParts = {};
-  const place = await enter(options.cwd);
+  const place = locate(options.cwd ?? process.cwd());
   try {
     const repository = new Repository(place.folder);
     base = repository.baseOf(options.since, (notice) => notices.push(notice));
@@ -60,6 +60,7 @@ async function judge(subject: Subject, options: AuditOptions): Promise<AuditPart
   const memory = (await import('../memory.ts')).openMemory(place, { cache });
   const question = [base.commit, differences, approveExceptions, runner, command, build];
   const { value, reused } = await memory.answer('audit', question, async () => {
+    await (await import('../languages.ts')).loadLanguages(place);
     const parts = await (await import('./checks.ts')).checkChange(subject, { ...options, cache }, memory);
     if (parts.obstacle) memory.isRepeatable = false;
     return parts;

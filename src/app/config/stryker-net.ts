@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { relativePath } from '../../host/paths.ts';
 import { OWN_FAMILIES, STRYKER_FAMILIES } from '../../languages/csharp/mutators/change.ts';
 import { Problem } from '../../model/problem.ts';
-import { quote } from '../detect/shell.ts';
+import { quote } from '../detect/quote.ts';
 import { readSettingsText } from '../files.ts';
 import { LANGUAGES } from '../languages.ts';
 import type { Loaded } from './load.ts';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { Problem } from '../../model/problem.ts';
-import { quote } from '../detect/shell.ts';
+import { quote } from '../detect/quote.ts';
 import { readJson } from '../files.ts';
 import { familiesNamed } from '../languages.ts';
 import type { Loaded } from './load.ts';

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { globSync } from 'tinyglobby';
 import { ancestry, isInside, relativePath } from '../../host/paths.ts';
 import { closureOf, projectsNamedIn } from '../../runners/dotnet-test/solutions.ts';
 import { isFile, readSettingsText } from '../files.ts';
-import { quote } from './shell.ts';
+import { quote } from './quote.ts';
 import type { Toolchain } from './toolchain.ts';
 
 const SOLUTION = /\.slnx?$/i;
@@ -48,8 +47,10 @@ function projectOf(folders: string[]): string | undefined {
   const solutions = folders.flatMap((folder) => filesIn(folder, SOLUTION)).filter(holdsIt);
   const users = () => {
     const cwd = folders.slice(0, REACH + 1).at(-1)!;
-    const around = globSync('**/*.csproj', { cwd, absolute: true, deep: REACH + 1, ignore: ['**/node_modules'] });
-    return around.map((project) => path.resolve(project)).filter((project) => projectsNamedIn(project).some(isOwn));
+    const around = fs.globSync('{,*/,*/*/,*/*/*/}*.csproj', { cwd, exclude: ['**/node_modules'] });
+    return around
+      .map((project) => path.resolve(cwd, project))
+      .filter((project) => projectsNamedIn(project).some(isOwn));
   };
   const needed = closureOf(solutions[0] ? [solutions[0]] : own.some(namesFramework) ? own : [...own, ...users()]);
   return folders.find((folder) => needed.every((file) => isInside(folder, file)));

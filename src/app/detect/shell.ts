@@ -2,6 +2,7 @@ import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { parse, type Command, type SyntaxNode, type Word as WordNode, type WordPart } from 'unbash';
 import { cmdLine, fromCmd } from './cmd.ts';
+import { quote } from './quote.ts';
 
 export interface Word {
   /** What the program receives, if the word is no glob. */
@@ -144,10 +145,6 @@ export function argumentsOf(words: Word[], folder: string): string[] {
     });
     return matches.length > 0 ? matches.map((match) => match.replace(/\/$/, '')).sort() : [value];
   });
-}
-
-export function quote(value: string): string {
-  return /^[\w@%+=:,./-]+$/.test(value) ? value : `'${value.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 /** A line that runs the command from `folder`, and can be joined to others with `&&`. */

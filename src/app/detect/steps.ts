@@ -2,7 +2,8 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { scriptsOf } from './manifest.ts';
 import { programOf, roleOf, unwrap, type Role } from './programs.ts';
-import { commandsOf, quote, type ShellCommand, type Surroundings, type Word } from './shell.ts';
+import { quote } from './quote.ts';
+import { commandsOf, type ShellCommand, type Surroundings, type Word } from './shell.ts';
 
 /** One program that a script starts, directly or through other scripts. */
 export type Step = Role & { command: ShellCommand };

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Problem } from '../../model/problem.ts';
-import { quote } from '../detect/shell.ts';
 import type { Place } from '../detect/place.ts';
+import { quote } from '../detect/quote.ts';
 import { readJson } from '../files.ts';
 import type { Edit } from './edit.ts';
 import { launchLine } from './launch.ts';

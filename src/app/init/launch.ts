@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { relativePath } from '../../host/paths.ts';
-import { quote } from '../detect/shell.ts';
 import type { Place } from '../detect/place.ts';
+import { quote } from '../detect/quote.ts';
 
 /** The way from the top of the repository to the project. Empty if they are one. */
 export const wayTo = ({ root, folder }: Place) => relativePath(root, folder);

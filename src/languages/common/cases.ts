@@ -1,7 +1,8 @@
 import type { BoundaryCase, CaseTable } from '../../model/cases.ts';
 import type { Source, Span } from '../../model/mutant.ts';
 import { descendants, textOf } from './nodes.ts';
-import { Unreadable, type Node, type Tree } from './syntax-tree.ts';
+import type { Node, Tree } from './syntax-tree.ts';
+import { Unreadable } from './unreadable.ts';
 
 export const FROM_THE_RULE =
   'The expected values come from the rule. If a row fails, do not change it to match the code.';

@@ -3,7 +3,8 @@ import type { Outline, Scope, Statement } from '../../model/outline.ts';
 import { ignoreComments, type Comment } from './ignore-comments.ts';
 import { generatedMark, refusal } from './limits.ts';
 import { commentsOf, textOf } from './nodes.ts';
-import { Unreadable, type Node, type Tree } from './syntax-tree.ts';
+import type { Node, Tree } from './syntax-tree.ts';
+import { Unreadable } from './unreadable.ts';
 
 /** A statement that starts at a node. */
 export interface Opening {

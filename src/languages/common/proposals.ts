@@ -5,7 +5,8 @@ import { commentedReasons } from './ignore-comments.ts';
 import { refusal } from './limits.ts';
 import { commentsOf } from './nodes.ts';
 import { occasionOf } from './occasion.ts';
-import { Unreadable, type Tree } from './syntax-tree.ts';
+import type { Tree } from './syntax-tree.ts';
+import { Unreadable } from './unreadable.ts';
 
 /** A mutant before it has its id. */
 export type Draft = Omit<Mutant, 'id' | 'file'>;

@@ -3,6 +3,7 @@ import { distFile } from '../../host/install.ts';
 import type { Span } from '../../model/mutant.ts';
 import type { Comment } from './ignore-comments.ts';
 import { MAX_DEPTH, TOO_DEEP } from './limits.ts';
+import { Unreadable } from './unreadable.ts';
 
 /** A node of a tree-sitter tree as plain data, since each look at a real one is a call into WebAssembly. */
 export interface Node extends Span {
@@ -25,9 +26,6 @@ export interface Tree {
   /** What the grammar could not read. The tree around it is still of use. */
   errors: Span[];
 }
-
-/** Why a text has no tree. */
-export class Unreadable extends Error {}
 
 function treeOf(text: string, cursor: TreeCursor, hasError: boolean, grammar: Language): Tree {
   const [nodes, comments, errors]: [Node[], Comment[], Span[]] = [[], [], []];

@@ -1,3 +1,4 @@
+import { Unreadable } from '../common/unreadable.ts';
 import { clues } from './clues/clues.ts';
 import type { Language, Mutated, MutateOptions, Skipped } from '../../model/language.ts';
 import type { Mutant, Source } from '../../model/mutant.ts';
@@ -16,7 +17,7 @@ import { propose } from './mutators/propose.ts';
 import { noiseOf } from './noise.ts';
 import { outlineOf } from './outline.ts';
 import { packageSettings } from './package-settings.ts';
-import { parseScripts, Unreadable } from './parse.ts';
+import { parseScripts } from './parse.ts';
 import { walk, type Tree } from './paths.ts';
 import { orderSensitivity } from './shared-state.ts';
 import { replacementText } from './splice.ts';

@@ -1,11 +1,12 @@
 import { visitorKeys, type Node } from 'oxc-parser';
 import type { Source } from '../../model/mutant.ts';
 import type { Outline, Scope, Statement } from '../../model/outline.ts';
+import { Unreadable } from '../common/unreadable.ts';
 import { importsOf, isExclusive, membersDeclaredBy, testCallIn, variablesDeclaredBy } from './declarations.ts';
 import { ignoreComments } from '../common/ignore-comments.ts';
 import { commentsOf } from './comments.ts';
 import { commentsAbove, outlineUnlessRefused } from '../common/outline.ts';
-import { parseScripts, Unreadable } from './parse.ts';
+import { parseScripts } from './parse.ts';
 import { NEVER_RUNS, TYPE_FIELDS, walk } from './paths.ts';
 import { boundNames, dottedName, isFunction, isString, isWrapper, type NodeOf } from './syntax.ts';
 

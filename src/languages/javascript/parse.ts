@@ -1,17 +1,8 @@
 import { parseSync, type Comment, type ParserOptions, type Program } from 'oxc-parser';
 import type { Source, Span } from '../../model/mutant.ts';
 import { TOO_DEEP } from '../common/limits.ts';
+import { Unreadable } from '../common/unreadable.ts';
 import { isMinified, tooDeepToParse } from './limits.ts';
-
-/** Why a file is skipped, and where in it. */
-export class Unreadable extends Error {
-  readonly offset: number | undefined;
-
-  constructor(reason: string, offset?: number) {
-    super(reason);
-    this.offset = offset;
-  }
-}
 
 /** A whole file, or one script block of a component. Offsets count from the start of the file. */
 export interface Script extends Span {

@@ -1,7 +1,8 @@
 import { visitorKeys, type Node } from 'oxc-parser';
 import type { Span } from '../../model/mutant.ts';
 import { MAX_DEPTH, TOO_DEEP } from '../common/limits.ts';
-import { Unreadable, type Script } from './parse.ts';
+import { Unreadable } from '../common/unreadable.ts';
+import type { Script } from './parse.ts';
 import { protector } from './protected.ts';
 import { boundNames, dottedName, isFunction, isWrapper, keyName, type AnyFunction } from './syntax.ts';
 

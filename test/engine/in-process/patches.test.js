@@ -210,11 +210,11 @@ describe('a set-up that a patch keeps from ending', () => {
 
 describe('replaying one change', () => {
   const FILES = { ...simple('return 1', { loose: 'f()' }), 'b.test.js': testFile({ exact: 'same(f(), 1)' }) };
-  async function replayed(files, testFiles, isLikelySurvivor) {
+  async function replayed(files, testFiles, isLikelySurvivor, concurrency) {
     const { job, runner } = jobOf(files);
     const start = files['src/a.js'].indexOf('1');
     const patch = { file: 'src/a.js', start, end: start + 1, replacement: '2' };
-    return { ...(await replay({ project: job.project, patch, testFiles, isLikelySurvivor })), ...runner };
+    return { ...(await replay({ project: job.project, patch, testFiles, isLikelySurvivor, concurrency })), ...runner };
   }
 
   test('runs every file in a new process, on sources that are not instrumented', async () => {
@@ -238,6 +238,21 @@ describe('replaying one change', () => {
     expect([caught.verdict.status, failures(caught.trials)]).toEqual(['Killed', '.x.x']);
     const red = await replayed(simple('return 1', { red: 'same(f(), 0)' }), undefined, true);
     expect(red.verdict.status).toBe('RuntimeError');
+  });
+
+  test('spreads the many files of a likely survivor over copies, and still finds one that catches it', async () => {
+    const loose = (amount) => ({
+      ...Object.fromEntries(Array.from({ length: amount - 1 }, (_, n) => [`${n}.test.js`, testFile({ loose: 'f()' })])),
+      ...simple('return 1', { loose: 'f()' }),
+    });
+    const spread = async (files, concurrency) => {
+      const { verdict, trials } = await replayed(files, undefined, true, concurrency);
+      return [verdict.status, trials.length, new Set(trials.map(({ root }) => root)).size];
+    };
+    expect(await spread(loose(8), 4)).toEqual(['Survived', 8, 1]);
+    expect(await spread(loose(17), 2)).toEqual(['Survived', 17, 2]);
+    expect(await spread(loose(17), 4)).toEqual(['Survived', 17, 3]);
+    expect((await spread({ ...loose(17), ...FILES }, 2))[0]).toBe('Killed');
   });
 
   test('gives no verdict if every test is red', async () => {

@@ -1,6 +1,7 @@
 import type { Node } from 'oxc-parser';
 import { contains, type Source, type Span } from '../../../model/mutant.ts';
-import { parseScripts, Unreadable } from '../parse.ts';
+import { Unreadable } from '../../common/unreadable.ts';
+import { parseScripts } from '../parse.ts';
 import { walk, type Path, type Tree } from '../paths.ts';
 import { dottedName, isFunction, keyName, type AnyFunction } from '../syntax.ts';
 
