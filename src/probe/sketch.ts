@@ -45,6 +45,7 @@ function outline(value: unknown): Sketch & { contents?: [string, unknown][] } {
   if (typeof value !== 'object') return { kind: 'text', value: shortened(String(value)) };
   if (isProxy(value)) return { kind: 'instance', value: 'Proxy' };
   if (isDate(value)) return { kind: 'date', value: `${timeOf(value)}` };
+  if (temporalKindOf(value)) return { kind: 'text', value: String(value) };
   if (Array.isArray(value) || isSet(value) || isMap(value)) {
     const items = Array.isArray(value) ? value : [...value];
     return { kind: 'list', value: `${items.length}`, contents: fieldsOf(items.slice(0, MOST.values)) };
@@ -55,7 +56,6 @@ function outline(value: unknown): Sketch & { contents?: [string, unknown][] } {
   const isBare = getPrototypeOf(value) !== null && !('constructor' in value);
   if (isBare) return { kind: 'instance', value: 'no class', contents };
   if (isPlain(value)) return { kind: 'record', value: '', contents };
-  if (temporalKindOf(value)) contents.push(['value', String(value)]);
   if (isNativeError(value)) contents.push(['message', value.message]);
   return { kind: 'instance', value: String(getPrototypeOf(value).constructor?.name), contents };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Digester } from '../../src/probe/inquest/digest.ts';
+import { IN_FULL, showCall } from '../../src/probe/inquest/show.ts';
 import { nearMiss } from '../../src/probe/near-miss.ts';
 import { sketch } from '../../src/probe/sketch.ts';
 
@@ -21,4 +22,10 @@ test.each([
     expect(view(same)).toEqual(view(value));
     expect(view(miss)).not.toEqual(view(value));
   }
+});
+
+test('a call is shown with the source text of its Temporal values', () => {
+  expect(showCall('due', [new Temporal.PlainDate(2030, 1, 31)], IN_FULL)).toBe(
+    'due(Temporal.PlainDate.from("2030-01-31"))',
+  );
 });

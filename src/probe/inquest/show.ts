@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import { isDate } from './data.ts';
-import { isPlain } from '../sketch.ts';
+import { isPlain, temporalKindOf } from '../sketch.ts';
 
 /** How much of a call is written: little of one that a test made, and enough to paste of one that is suggested. */
 export const BRIEFLY = { text: 48, call: 90 };
@@ -59,6 +59,8 @@ function show(value: unknown, room: number, limits: Limits): string {
   if (typeof value !== 'object' || value === null) return Object.is(value, -0) ? '-0' : String(value);
   if (types.isProxy(value)) return '<object>';
   if (isDate(value)) return `new Date(${Number.isNaN(value.getTime()) ? 'NaN' : quoted(value.toISOString())})`;
+  const temporal = temporalKindOf(value);
+  if (temporal) return `Temporal.${temporal}.from(${quoted(String(value))})`;
   if (Array.isArray(value)) {
     const isRun = value.length > LONG_RUN && value.every((item) => item === value[0]);
     if (isRun) return `Array(${value.length}).fill(${show(value[0], room - 20, limits)})`;

@@ -128,3 +128,19 @@ test('a timer that keeps Mocha from exiting makes the trial stuck', async () => 
   const project = await open(`it('t', () => { setInterval(() => {}, 50); });`);
   expect((await project.worker()()).end).toBe('stuck');
 });
+
+test('TypeScript that Node runs itself is reloaded and keeps its lines, whether required or imported', async () => {
+  const files = {
+    'count.ts': `export let count: number = 0;
+      export function next(): number { using turn = { [Symbol.dispose]: () => count++ }; return count; }`,
+    'test/a.ts': `import assert from 'node:assert'; import { next } from '../count.ts';
+      interface Unused {\n}
+      it('first', () => assert.equal(next(), 0));`,
+    'test/b.cts': `${HEAD}it('second', () => assert.equal(require('../count.ts').next() as number, 1));`,
+    'test/c.mts': `const { next } = await import('../count.ts');\nit('third', () => { if (next() !== 2) throw new Error(); });`,
+  };
+  const project = await openProject(mocha, files, { args: ['test/*ts'] });
+  expect(await coldAndWarm(project)).toEqual(always(passing(3)));
+  const { recording } = await project.worker()({ record: true });
+  expect(recording.tests.map(({ line }) => line)).toEqual([4, 2, 2]);
+});
