@@ -52,7 +52,7 @@ export const REMEDIES: Record<Blocker['kind'], string> = {
   failing: 'Get its tests green.',
   vacuous: 'Add a test that this break turns red. Take its expected value from the rule.',
   incomplete: 'Give it a control that applies, builds and leads to a wrong answer.',
-  untested: 'Write a test with the id in square brackets in its title.',
+  untested: 'Write a test with the id in its title, in square brackets, or in a comment above it.',
   uncontrolled: 'Declare a control in the ledger, or ask a model for one with --suggest.',
   stale: 'Run `redcheck verify` and commit the receipts.',
   'undeclared-control': 'Run `redcheck verify --accept` and review the ledger.',

@@ -22,6 +22,7 @@ sealed class Failure(string kind, string message)
         "NSubstitute.Exceptions.ReceivedCallsException",
         "NSubstitute.Exceptions.CallSequenceNotFoundException",
         "FakeItEasy.ExpectationException",
+        "FluentValidation.TestHelper.ValidationTestException",
         "VerifyException",
     ];
 

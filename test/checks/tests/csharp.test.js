@@ -9,7 +9,7 @@ describe.skipIf(!hasDotnet)('in C# (needs dotnet)', () => {
   test('every test gets the verdict and the tells written above it', async () => {
     const cwd = copyOf('parcels-csharp');
     const checked = (await tests({ cwd })).tests;
-    expect(checked).toHaveLength(26);
+    expect(checked).toHaveLength(27);
     expectLabels(checked, cwd);
     expect(checked.find(({ name }) => name === 'A_parcel_has_a_price').evidence).toMatchObject({
       accepted: { expression: 'Post.Price(kilos)', values: expect.arrayContaining(['361']) },

@@ -47,6 +47,10 @@ describe('an assertion is known by what it says, with its subject first', () => 
     ['try { F(); } catch { Assert.Fail(); }', 'no-throw F()'],
     ['store.Received(1).Save(Want);', 'query'],
     ['signer.Verify(F());', ''],
+    ['await Verify(F());', 'query'],
+    ['return Assert.ThrowsAsync<E>(() => F());', 'exact () => F()'],
+    ['result.ShouldHaveValidationErrorFor(x => x.Name);', 'query'],
+    ['response.EnsureSuccessStatusCode();', 'no-throw response'],
   ])('in C#: %s', (code, said) => {
     expect(summary(readCSharp(code))).toBe(said);
   });

@@ -4,7 +4,7 @@ import type { Node } from '../../common/syntax-tree.ts';
 import { Layer, type Claim } from '../../common/tests/dialect.ts';
 import type { Origins } from '../../common/tests/origins.ts';
 import { copyOf } from '../../common/tests/tracing.ts';
-import { hasModifier, isFunction } from '../syntax.ts';
+import { functionOf, isFunction, resultType } from '../syntax.ts';
 import { saidBy, type Said } from './libraries.ts';
 import { attributesOf, bare, callOf, isTest, linksOf, memberAround, WITNESS } from './syntax.ts';
 
@@ -15,13 +15,14 @@ const GATHERED = {
 };
 const SET_UP = /^(?:SetUp|TestInitialize)$/;
 const TEAR_DOWN = /^(?:TearDown|TestCleanup|Dispose(?:Async)?)$/;
+const THROWING_CHECK = /^(?:EnsureSuccess\w*|Assert\w+IsValid)$/;
 const RETURNS_NOTHING = /^(?:void|(?:[\w.]+\.)?(?:Value)?Task)$/;
 
 /** The expression that is all that a statement or a body with an arrow does. */
 function wholeOf(holder: Node): Node | undefined {
   if (holder.type === 'lambda_expression') return field(holder, 'body');
   if (holder.type === 'local_declaration_statement') return parts(holder).at(-1)!.children.at(-1)!.children.at(-1);
-  if (holder.type !== 'expression_statement' && holder.type !== 'arrow_expression_clause') return undefined;
+  if (!/^(?:(?:expression|return)_statement|arrow_expression_clause)$/.test(holder.type)) return undefined;
   const [node] = parts(holder);
   return node?.type === 'assignment_expression' ? field(node, 'right') : node;
 }
@@ -33,21 +34,22 @@ function gathered(node: Node, origins: Origins): string | undefined {
   return /\bnew AssertionScope\(/.test(before) ? GATHERED.scope : undefined;
 }
 
-/** Nothing where the assertion's value is what a function returns, so that no statement can follow it. */
+/** Nothing for the `=>` of a property, which no statement can replace. */
 function frameOf(holder: Node, whole: Node, origins: Origins): Claim['frame'] | undefined {
   const failures = gathered(holder, origins);
   const start = (begin: string) => `${begin};${failures ? `${WITNESS}.Gathered(${failures});` : ''}`;
   const end = (number: number) => `${WITNESS}.End(${number}${failures ? `,${failures}` : ''});`;
   if (holder.type === 'lambda_expression')
     return (begin, number) => [wrap(whole, `{${start(begin)}`, `;${end(number)}}`, Layer.statement)];
-  if (holder.type === 'arrow_expression_clause') {
-    const owner = holder.parent!;
-    const returns = origins.text(field(owner, 'returns') ?? field(owner, 'type'));
-    const isAsync = hasModifier(origins.tree, owner, 'async');
-    if (returns !== 'void' && !(isAsync && RETURNS_NOTHING.test(returns))) return undefined;
+  if (holder.type === 'arrow_expression_clause' || holder.type === 'return_statement') {
+    const owner = functionOf(holder)!;
+    if (field(owner, 'value') === holder) return undefined;
+    const isReturn = holder.type === 'return_statement';
+    const hasValue = isReturn || resultType(origins.tree, owner) !== 'void';
+    const [kept, given] = hasValue ? ['var __answer=', 'return __answer;'] : ['', ''];
     return (begin, number) => [
-      overwrite(holder.children[0]!, `{${start(begin)}`),
-      overwrite(owner.children.at(-1)!, `;${end(number)}}`),
+      overwrite(holder.children[0]!, `{${start(begin)}${kept}`),
+      overwrite((isReturn ? holder : owner).children.at(-1)!, `;${end(number)}${given}}`),
     ];
   }
   // Braces would hide what the statement declares from those after it.
@@ -87,7 +89,7 @@ function libraryClaim(holder: Node, origins: Origins): Claim | undefined {
   const isAwaited = whole.type === 'await_expression';
   const node = bare(isAwaited ? parts(whole)[0]! : whole);
   const said = /^(?:invocation|member_access)_expression$/.test(node.type) ? saidBy(node, tree) : undefined;
-  if (!said) return guardClaim(holder, origins);
+  if (!said) return checkClaim(holder, origins) ?? guardClaim(holder, origins);
   if (
     onlyObjects(holder.parent!.parent, origins) &&
     parts(parts(holder.parent!.parent!.parent)[0]).at(-1)?.type === 'expression_statement'
@@ -105,6 +107,20 @@ function libraryClaim(holder: Node, origins: Origins): Claim | undefined {
     ...(isDropped && { form: 'loose', later: 'dropped' }),
     ...(frame ? { frame } : { frame: () => [], values: [], form: 'query', hidden: 'runs' }),
   };
+}
+
+/** `response.EnsureSuccessStatusCode()` and the like refuse with an exception that no test library knows. */
+function checkClaim(statement: Node, origins: Origins): Claim | undefined {
+  const [node] = statement.type === 'expression_statement' ? parts(statement) : [];
+  const { name = '', receiver, args } = (node && callOf(node, origins.tree)) ?? {};
+  if (!THROWING_CHECK.test(name) || !receiver || bare(receiver).type !== 'identifier' || args!.length > 0)
+    return undefined;
+  const frame: Claim['frame'] = (begin, number) => {
+    const objects = `catch(global::System.Exception __e)when(!(__e is global::System.NullReferenceException))`;
+    const end = `}${objects}{${WITNESS}.End(${number},1);throw;}${WITNESS}.End(${number});}`;
+    return [wrap(statement, `{${begin};try{`, end, Layer.statement)];
+  };
+  return { span: node!, form: 'no-throw', values: [receiver], refusal: true, frame };
 }
 
 /** A handler that does nothing but fail the test. */

@@ -17,6 +17,10 @@ const NO_ASSERTION = /^(?:Multiple\w*|EnterMultipleScope|Pass|Ignore|Inconclusiv
 const VERIFIES =
   /^(?:Verify(?:All|Get|Set|Add|Remove|NoOtherCalls)|(?:Received|DidNotReceive)(?:WithAnyArgs)?|Must(?:Not)?HaveHappened\w*)$/;
 
+/** FluentValidation's, which look for one error among many. */
+const VALIDATES = /^Should(?:Not)?Have\w*ValidationError/;
+const SNAPSHOT = /^(?:Verif(?:y|ier)|Approvals|Snapshot|Check)$/;
+
 const QUERY: Said = { form: 'query', values: [] };
 
 function verbOf(name: string): { verb: string; negated: boolean } {
@@ -78,6 +82,7 @@ export function saidBy(node: Node, tree: Tree): Said | undefined {
   const links = linksOf(node, tree);
   const at = links.findIndex(({ name, args, receiver }) => /^Should(?:[A-Z]|$)/.test(name) && args && receiver);
   const should = links[at];
+  if (should && VALIDATES.test(should.name)) return QUERY;
   if (should) return fluent(should.receiver!, links.slice(should.name === 'Should' ? at + 1 : at));
 
   const owner = links.findIndex(
@@ -90,7 +95,6 @@ export function saidBy(node: Node, tree: Tree): Said | undefined {
     VERIFIES.test(name) || (name === 'Verify' && receiver && args && (args.length === 0 || isFunction(args[0]!)));
   if (links.some(verifies)) return QUERY;
   // A snapshot or an approval, which some other library compares.
-  return /^(?:Verif(?:y|ier)|Approvals|Snapshot|Check)$/.test(links[0]!.name) && links.length > 1
-    ? { ...QUERY, hidden: 'values' }
-    : undefined;
+  const isLone = links.length === 1 && /^Verify(?:Json|Xml|File)?$/.test(links[0]!.name) && links[0]!.args;
+  return isLone || (links.length > 1 && SNAPSHOT.test(links[0]!.name)) ? { ...QUERY, hidden: 'values' } : undefined;
 }
