@@ -139,6 +139,10 @@ describe('a trace', () => {
     expect(callsIn(call)).toEqual([{ tool: 'a', args: expected }]);
   });
 
+  test("the name of a message's author is no tool", () => {
+    expect(callsIn({ role: 'user', name: 'Ann', input: 'Hi', content: null })).toEqual([]);
+  });
+
   test('is not understood if any part is not, or if it is nested over 20 deep', () => {
     const nested = (depth) => (depth === 0 ? CALL : [nested(depth - 1)]);
     const odd = [

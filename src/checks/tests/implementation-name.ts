@@ -36,9 +36,10 @@ function quotedIn(written: string, { sites, code, ran }: Dossier, catalogue: Cat
   const isSuspect = operations.length + words.length > 0 || builtIn !== undefined;
   const files = isSuspect ? [...new Set(catalogue.at(sites).map(({ file }) => file))] : [];
   const sources = files.map((file) => catalogue.source(file).text.replaceAll(/\s+/g, '')).join('\n');
-  const isInSource = ([, left = '', operator = '', right = '']: RegExpMatchArray) =>
-    sources.includes(left + operator.trim() + right) ||
-    (operator.trim().length > 1 && left.length > 2 && sources.includes(left + operator));
+  const isInSource = ([, left = '', spaced = '', right = '']: RegExpMatchArray) => {
+    const operator = spaced.trim();
+    return sources.includes(left + operator + (operator.length > 1 && left.length > 2 ? '' : right));
+  };
   const prose = isName ? title.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' ') : title;
   return (
     operations.find(isInSource)?.[0] ??

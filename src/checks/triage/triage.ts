@@ -70,7 +70,7 @@ export function triageOf(job: TriageJob): Promise<TriageResult> {
     const diagnoses: Diagnosis[] = [];
     for (const { suite, known } of wanted) {
       const { test } = known;
-      if (test.state !== 'failing' && test.state !== 'flaky') continue;
+      if (test.state !== 'failing') continue;
       // Run alone, a test that an earlier one turns red would seem cured by any patch.
       const panel = [{ suite, tests: [known], needsOthers: true }];
       const requirements = job.chosen ?? ties.filter(({ tied }) => tied.has(test)).map((one) => one.requirement);
@@ -91,7 +91,6 @@ export function triageOf(job: TriageJob): Promise<TriageResult> {
 async function findingOn(patient: Patient, { posts }: Prepared, { codebase, advisor }: TriageJob): Promise<Finding> {
   const { test, text, panel, reach, requirements } = patient;
   const unjudged = (reason: string) => ({ verdict: 'unjudged', reason }) as const;
-  if (test.state === 'flaky') return unjudged('It fails only now and then.');
   if (requirements.length === 0)
     return unjudged('No requirement is tied to it. Put [ID] in its title, or give --requirement.');
 

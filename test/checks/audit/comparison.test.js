@@ -256,6 +256,12 @@ test.each([
     ['one'],
     ['one'],
   ],
+  [
+    'an assertion that moves to the end of another test',
+    TESTS.replace('expect(f(1)).toBe(2);', '').replace('toBe(4);', 'toBe(4); expect(f(1)).toBe(2);'),
+    [],
+    ['one'],
+  ],
   ['a new step under a new condition', TESTS.replace('toBe(4);', 'toBe(4); if (a) { g(); }'), ['two'], []],
   ['a lost row', TESTS.replace('[[1, 2]]', '[]'), [], ['one', 'two']],
 ])('after %s, the right tests are red-checked and compared with the base', (_, after, written, endangered) => {

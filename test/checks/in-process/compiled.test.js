@@ -3,7 +3,7 @@ import { simple, testFile } from '../../engine/in-process/project.js';
 import { READER, redCheck } from './red-check.js';
 
 /** Red-checks as for a compiled language. `marked` gives an assertion further fields, by its text. */
-function check(files, { marked = () => ({}), session, ...options } = {}) {
+function check(files, { marked = () => ({}), sharesScope, session, ...options } = {}) {
   function read(...given) {
     const code = READER.read(...given);
     return { ...code, typed: true, assertions: code.assertions.map((one) => ({ ...one, ...marked(one.text) })) };
@@ -15,7 +15,7 @@ function check(files, { marked = () => ({}), session, ...options } = {}) {
   const sources = new Set(['src/a.js']);
   return redCheck(files, {
     compiled: true,
-    reader: { ...READER, read, constantOf },
+    reader: { ...READER, read, constantOf, sharesScope },
     session: { sources, ...session },
     ...options,
   });
@@ -52,6 +52,26 @@ test.each([
     [told, 'hollow no-assertion'],
     told === 'unjudged',
   ]);
+});
+
+test.each([
+  [true, 'unjudged'],
+  [false, 'hollow no-assertion'],
+])('a helper that cannot be traced, in a file that was not chosen, is in scope: %s', async (isShared, verdict) => {
+  const files = { ...simple('return «5 → 6»', { t: 'f()' }), 'b.test.js': 'const check = (n) => expect(n).toBe(5);' };
+  const { told } = await check(files, {
+    marked: () => ({ hidden: 'runs' }),
+    sharesScope: () => isShared,
+    job: { wantsFile: (file) => file === 'a.test.js' },
+  });
+  expect(told).toEqual([verdict]);
+});
+
+test('an assertion that a proven test leaves out on purpose is no tell', async () => {
+  const unrun = 'if (!f) expect(f()).toBe(1)';
+  const tests = { proven: `expect(f()).toBe(5); ${unrun}`, hollow: `f(); ${unrun}` };
+  const { told } = await check(simple('return «5 → 6»', tests), { marked: () => ({ optional: true }) });
+  expect(told).toEqual(['proven', 'hollow unrun-assertion']);
 });
 
 test('a check for an error that a proven test never gets to is no tell', async () => {

@@ -202,6 +202,8 @@ describe('triage', () => {
     ['after 30 days', 'x > 30', '15 * 2', 'unjudged', 'No limit decides it'],
     ['over 30 kg', 'x > 30', '30 - 9', 'unjudged', 'No limit decides it'],
     ['over 30 kg', 'x === 30', '30 + 1', 'unjudged', 'No limit decides it'],
+    ['over 30 kg', '[x > 30, x >= 30][0]', '30', 'unjudged', 'No limit decides it'],
+    ['over 30', 'x > 30', '30', 'test', 'agrees with it'],
     ['over 30 kg', '!x', '30', 'unjudged', 'No limit decides it'],
   ])('with "%s" and `%s`, a test that wants f(%s) blames: %s', async (words, code, input, verdict, reason) => {
     const { first } = await triage(code, red(`same(f(${input}), true)`), { rule: ruleOf(`It holds ${words}.`) });

@@ -130,11 +130,17 @@ describe('a mirror', () => {
       ['expect(f(1)).toBe(RATE); expect(f(1)).toBe(3)', ''],
       ['expect(f(5)).toBeGreaterThan(RATE)', ''],
       ['expect(f(1)).toBe(f(1, RATE))', ''],
+      ['expect(f(1)).toBe(f(1)); expect(f(5)).toBeGreaterThan(RATE)', ''],
     ];
     const { tests } = await check(Object.fromEntries(cases.map(([body], at) => [`t${at}`, body])));
     const names = ({ tells }) =>
       tells.flatMap(({ kind, message }) => (kind === 'mirror' ? message.split('`')[1] : [])).join(' ');
     expect(tests.map((found, at) => [cases[at][0], names(found)])).toEqual(cases);
+  });
+
+  test('is looked for only in the tests whose expected value names the constant', async () => {
+    const { trials } = await check({ plain: '', t: 'expect(f(1)).toBe(RATE)' });
+    expect(trials.findLast(({ trace }) => trace).only).toEqual(['1']);
   });
 
   test.each([

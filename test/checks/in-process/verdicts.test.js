@@ -130,6 +130,7 @@ describe('a loose assertion that a change has reached is handed near misses', ()
     ['«5 → 6 → 7»', 'for (const n of [1, 2]) expect(f()).toBeGreaterThan(0)', 'hollow', 2],
     ['«5 → 6»', 'expect(f()).toBeGreaterThan(0); expect(f()).toBeLessThan(9)', 'hollow', 4],
     ['«"a" → "b"»', "expect(f()).not.toContain('undefined')", 'hollow', 2],
+    ['«"ab" → "ac"»', 'expect(f()).toBeTruthy()', 'hollow', 2],
     ['«5 → 6»', 'expect(f()).toBeGreaterThanOrEqual(f())', 'hollow', 0],
     ['«5 → 6»', 'expect(() => f()).not.toThrow()', 'hollow', 0],
     ['«5 → 6»', 'expect([5, 6]).toContain(f())', 'hollow', 0],
@@ -195,6 +196,11 @@ describe('a test is unjudged', () => {
     ["machine.read('src/a.js'); f()", '', 'hollow'],
     [
       'expect(f()).toBeDefined(); expect(f(1)).toBe(1)',
+      '',
+      'The 1 changes that it met did not get as far as all of its assertions.',
+    ],
+    [
+      'const n = 1; expect(f()).toBeDefined(); expect(f(1)).toBe(n)',
       '',
       'The 1 changes that it met did not get as far as all of its assertions.',
     ],
@@ -297,10 +303,10 @@ describe('a failure counts only if nothing but the change explains it', () => {
   });
 
   test('a test that needs earlier ones is run with its whole file', async () => {
-    const { told, trials } = await redCheck(
+    const { told, trials, workers } = await redCheck(
       simple('return «5 → 6»', { sets: 'n = 0', gets: 'expect(f() + n).toBe(5)' }, 'let n;'),
     );
-    expect([told[1], diary(trials)]).toEqual(['proven', '0[1] -[1] 0 -']);
+    expect([told[1], diary(trials), workers[0].stopped]).toEqual(['proven', '0[1] -[1] 0 -', false]);
   });
 
   test('one that keeps failing with no mutant on, at last in new workers, is flaky', async () => {
@@ -419,6 +425,12 @@ describe('a check', () => {
     expect([tests.map(({ name }) => name), brokenFiles, notices]).toEqual([['four', 'one', 'three'], [], ['n']]);
     expect([steps[0], ...steps.slice(-2)]).toEqual(['preparing', 'tests 2 3', 'tests 3 3']);
     expect(milliseconds).toBeLessThanOrEqual(performance.now() - began);
+  });
+
+  test('lists the tests of a file by line, in whatever order they run', async () => {
+    const lines = [...'abc'].map((name) => `const ${name} = () => test('${name}', () => {});`);
+    const { tests } = await redCheck({ ...simple('«5 → 6»'), 'a.test.js': `${lines.join('\n')} b(); c(); a();` });
+    expect(tests.map(({ name, line }) => `${name}:${line}`)).toEqual(['a:1', 'b:2', 'c:3']);
   });
 
   test('chooses its sources knowing which files are tests', async () => {

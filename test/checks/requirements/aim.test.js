@@ -194,6 +194,7 @@ describe('a contradiction', () => {
     ['Over 30 kg.', 'w >= 29', 30, 'lesser', 'w >= 31'],
     ['At least 30 kg.', 'w >= 29', 29, 'lesser', 'w > 29'],
     ['At least 30 kg.', 'w > 31', 30, 'greater', 'w > 29'],
+    ['Over 7%.', 'w >= 0.07', 7, 'lesser', 'w > 0.07'],
     ['Over 0.3 kg.', 'w > 0.2', 0.3, 'lesser', 'w > 0.3'],
   ])('of "%s" by `%s` shows at %d, which the rule puts with the %s', (rule, code, value, ruleSide, corrected) => {
     const [{ agreement }] = aimAt(rule, `(w, g) => ${code}`).limits;
@@ -271,6 +272,7 @@ describe('each number of a rule', () => {
     ['a > 30', 'nearby', 0],
     ['parcelWeight > 30', 'all', 1],
     ['weight > 30', 'all', 0],
+    ['{ function parcel() { return weight > 30; } }', 'all', 1],
     ['parcelWeight > 31', 'all', 0],
   ])('needs words as well where the tests do not reach it (`%s` among %s)', (code, among, count) => {
     const decisions = codebaseFrom({ 'a.js': `const f = () => ${code};` }).chart('a.js').decisions;

@@ -261,6 +261,12 @@ test.each([
   expect([...keysIn(text)].join(' ')).toBe(keys);
 });
 
+test("an id that ends a suite's title does not run into the test's own", () => {
+  const tests = [{ file: 't.js', titles: ['for REQ-1', '2 guests'] }];
+  const sizeOf = (id) => tier(tests, codebaseFrom({}))({ id, tests: [] }).tied.size;
+  expect([sizeOf('REQ-1'), sizeOf('REQ-12')]).toEqual([1, 0]);
+});
+
 describe('the comments and traits of a test', () => {
   const statements = [
     { start: 0, end: 4, labels: ['[SHIP.1]'] },

@@ -120,6 +120,13 @@ describe('accepting controls', () => {
   const control = { file: 'src/a.ts', find: "!seen.has('a: b')", perturb: 'force-false' };
   const accept = (text, id = 'INVITE.020') => withControls(text, new Map([[id, [control]]]));
 
+  test('finds the entry in any letter case', () => {
+    expect([accept(LEDGER, 'invite.020'), accept(LEDGER.replace('INVITE.020', 'invite.020'))]).toEqual([
+      accept(LEDGER),
+      accept(LEDGER).replace('INVITE.020', 'invite.020'),
+    ]);
+  });
+
   test('only adds lines, so comments and line ends stay', () => {
     const stored = LEDGER.replaceAll('\n', '\r\n');
     expect(accept(stored).startsWith(stored)).toBe(true);

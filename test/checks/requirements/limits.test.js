@@ -17,6 +17,7 @@ test.each([
   ['A rate strictly between 0 and 1.', '>0 <1'],
   ['Children aged 5 to 12 inclusive pay half.', '>=5 <=12'],
   ['Ratings run from 1 through 5.', '>=1 <=5'],
+  ['More than 5 guests, children included, pay extra.', '>5'],
   ['A van carries up to 120 parcels.', '<=120'],
   ['Up to but not including 120 parcels.', '<120'],
   ['On duty for 9 hours or more.', '>=9'],

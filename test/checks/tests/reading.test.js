@@ -232,8 +232,19 @@ describe('the changes that a test meets', () => {
   });
 
   test('begin with the families that give near misses', () => {
-    const families = ['OptionalChaining', 'Regex', 'Other', 'DeletedStatement', 'WrongReturn', 'NearAnswer'];
-    expect(dealt(LOOSE, apart(families.map((family) => ({ family })))).order).toEqual([5, 4, 3, 2, 1, 0]);
+    const ranks = [
+      ['NearAnswer'],
+      ['WrongReturn', 'WrongField', 'NearArgument', 'DroppedCopy', 'ConditionalExpression', 'ForcedGuard'],
+      ['DeletedStatement', 'CallExpression', 'BlockStatement'],
+      ['Other'],
+      ['Regex'],
+      ['OptionalChaining'],
+    ];
+    for (const arranged of [ranks, ranks.map((rank) => rank.toReversed())]) {
+      const families = arranged.toReversed().flat();
+      const { order } = dealt(LOOSE, apart(families.map((family) => ({ family }))));
+      expect(order.map((at) => families[at])).toEqual(arranged.flat());
+    }
   });
 
   test('begin with lines that share an uncommon word with the assertion, or else with the test', () => {
@@ -267,15 +278,16 @@ describe('the changes that a test meets', () => {
 describe('a title', () => {
   const SOURCE =
     'if (total >= LIMIT && items.length > 10 && n === 0) Math.round(roundUp(MAX_KG, _cache, helper, usedHere))';
-  function quoted(title, { written = title, state, calls = 'isUsedHereToo' } = {}) {
+  function quoted(title, { written = title, state, calls = 'isUsedHereToo', source = SOURCE } = {}) {
     const [dossier] = dossiersOf(`test('${written}', () => ${calls}())`, [{ titles: [title], state }]);
     const privates = (file) =>
       file === 'a.js' ? ['roundUp', 'MAX_KG', '_cache', 'helper', 'usedHere', 'RoundDown', 'IsLate', 'Clip'] : [];
-    return implementationName(
-      { ...dossier, sites: [0] },
-      catalogueOf([{ statement: { start: 0, end: 20 } }], SOURCE),
-      privates,
+    const statement = { start: 0, end: 20 };
+    const catalogue = new Catalogue(
+      ['a.js', 'b.js'].map((file, site) => ({ file, symbol: '', statement, switch: { site } })),
+      [source, 'other'].map((text, at) => ({ file: `${'ab'[at]}.js`, text, language: {} })),
     );
+    return implementationName({ ...dossier, sites: [0, 1] }, catalogue, privates);
   }
 
   test.each(
@@ -294,6 +306,47 @@ describe('a title', () => {
         remedy: 'Name the rule that the test guards.',
       },
     ]);
+  });
+
+  const wordsOf = (...given) => quoted(...given)[0]?.message.split('"')[1];
+
+  test.each([
+    ...['==', '!=', '===', '!==', '<=', '>=', '&&', '||', '??'].map((sign) => [`size ${sign} 5`, `size ${sign} most`]),
+    ...['<', '>', '%'].map((sign) => [`n ${sign} max.kg`, `n${sign}max.kg`]),
+    ['$el.size>=5', '$el.size >= 9'],
+    ['age >= 18', 'age\r\n  >= ADULT'],
+  ])('that says "%s" quotes `%s`', (words, source) => {
+    expect(wordsOf(`if ${words}, then`, { source })).toBe(words);
+  });
+
+  test.each([
+    ['id >= 5', 'id >= 9'],
+    ['size > 5', 'size > 9'],
+    ['size>5', 'size > 5'],
+  ])('that says "%s" may only be about `%s`', (words, source) => {
+    expect(quoted(words, { source })).toEqual([]);
+  });
+
+  test('that names a kind of branch quotes the implementation, whatever the source', () => {
+    const names = [
+      ...['if', 'else', 'catch', 'try', 'finally', 'default', 'true', 'false', 'ternary', 'switch'].map(
+        (word, at) => `${word}${' -'[at % 2]}${['branch', 'block', 'clause', 'arm'][at % 4]}`,
+      ),
+      ...['early-return', 'returns early', 'covers the branches', 'guard clause', 'while-loop'],
+    ];
+    expect(names.map((name) => wordsOf(`the ${name} works`, { source: '' }))).toEqual(names);
+    expect(['elif branch', 'false arms', 'for looping'].map((name) => wordsOf(name))).toEqual(Array(3).fill(undefined));
+  });
+
+  test.each([
+    ['Less', 'Lte', '<=', '>='],
+    ['Greater', 'Gte', '>=', '<='],
+  ])('that spells out %s or equal quotes that operator, and no other', (word, short, sign, other) => {
+    const endings = ['OrEqual', '_Or_Equal', 'ThanOrEqualsTo', '_Than_Or_Equal_To', 'ThanEqual', 'ThanEquals'];
+    const names = [short, ...endings.map((ending) => word + ending)];
+    const found = (operator) => names.map((name) => wordsOf(`Age_${name}_Ten`, { source: `age ${operator} 10` }));
+    expect([found(sign), new Set(found(other))]).toEqual([names, new Set([undefined])]);
+    expect(wordsOf(`Age${short}st`, { source: `age ${sign} 10` })).toBeUndefined();
   });
 
   test('that calls a private function does too', () => {
