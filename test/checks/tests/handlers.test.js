@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { ageProject, redcheck } from '../../cli/redcheck.js';
 
-const SOURCE = `export function admit(age) { if (age < 18) throw new Error('too young'); }
+const SOURCE = `import { escape } from 'node:querystring';
+export const link = (name) => escape(name).length > 0;
+export function admit(age) { if (age < 18) throw new Error('too young'); }
 export function parse(age) { if (age < 0) throw new Error('negative'); return { age }; }
 export const later = async (age) => age + 1;
 export function route(kind, handlers) { handlers[kind === 'a' ? 0 : 1](kind); }
@@ -11,7 +13,7 @@ Bare.prototype = Object.create(null);
 
 const TESTS = `import assert from 'node:assert';
 import test from 'node:test';
-import { admit, Bare, later, parse, route } from '../src/age.js';
+import { admit, Bare, later, link, parse, route } from '../src/age.js';
 test('guards a refusal', () => {
   try { admit(40); } catch { assert.fail('refused'); }
 });
@@ -29,6 +31,7 @@ test('counts its assertions', (t) => {
   route('a', [(kind) => t.assert.equal(kind, 'a'),
     (kind) => t.assert.equal(kind, 'b')]);
 });
+test('has a fake with the name of a real import', () => assert.equal(link('a', { escape: () => '' }), true));
 test('inherits nothing', () => {
   const bare = new Bare();
   assert.ok(!('toString' in bare));
@@ -45,6 +48,7 @@ test('a handler that only fails the test is judged by what it caught, and raises
     'asserts inside the guard': 'proven',
     'asserts before a handler': 'proven',
     'counts its assertions': 'proven',
+    'has a fake with the name of a real import': 'proven',
     'inherits nothing': 'proven',
   });
   expect(tests.flatMap(({ tells }) => tells)).toEqual([]);

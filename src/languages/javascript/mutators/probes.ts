@@ -5,6 +5,7 @@ import { Layer } from '../instrument/layers.ts';
 import { BOARD, boardAt } from '../instrument/header.ts';
 import type { Path, Tree } from '../paths.ts';
 import { bare, dottedName, isFunction, type NodeOf } from '../syntax.ts';
+import { asImport } from '../tests/fakes.ts';
 import { quoted } from '../../common/text.ts';
 import { replaced, type Candidate } from './candidate.ts';
 
@@ -54,7 +55,14 @@ function answerAtEnd(path: Path<NodeOf<'BlockStatement'>>, { text }: Tree): Cand
   ];
 }
 
-function nearArgument(path: Path, { text }: Tree, { fakes }: Probing, file: string): Candidate[] {
+function isImported(name: string, { program }: Tree): boolean {
+  return program.body.some(
+    (node) => node.type === 'ImportDeclaration' && node.specifiers.some(({ local }) => local.name === name),
+  );
+}
+
+function nearArgument(path: Path, tree: Tree, { fakes }: Probing, file: string): Candidate[] {
+  const { text } = tree;
   const { node, key, parent } = path;
   if (key !== 'arguments' || parent.node.type !== 'CallExpression') return [];
   const callee = dottedName(parent.node.callee);
@@ -62,6 +70,8 @@ function nearArgument(path: Path, { text }: Tree, { fakes }: Probing, file: stri
   if (node.type === 'SpreadElement' || isFunction(bare(node))) return [];
   const reference = text.slice(parent.node.callee.start, parent.node.callee.end).replaceAll(/\s*[\r\n]\s*/g, '');
   if (/\/[/*]/.test(reference)) return [];
+  // Only a mock of its module replaces an import, whatever else the tests have of that name.
+  const suspect = !fakes.has(asImport(callee)) && isImported(callee, tree) ? `${callee}?.mock&&${callee}` : reference;
   const place = JSON.stringify(`${file}:${node.start}`);
   return [
     {
@@ -71,7 +81,7 @@ function nearArgument(path: Path, { text }: Tree, { fakes }: Probing, file: stri
       span: node,
       pieces: ['nearMiss(', node, ')'],
       inPlace: {
-        edits: (on) => [wrap(node, `${boardAt(path)}.witness.pass(`, `,${on},${reference},${place})`, Layer.operand)],
+        edits: (on) => [wrap(node, `${boardAt(path)}.witness.pass(`, `,${on},${suspect},${place})`, Layer.operand)],
       },
     },
   ];

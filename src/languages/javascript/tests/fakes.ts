@@ -7,6 +7,9 @@ const MAKES_FAKE = /^(?:(?:vi|vitest|jest|(?:\w+\.)?mock)\.fn|(?:sinon|sandbox)\
 const REPLACES_METHOD = /(?:^|\.)(?:spyOn|mock\.method|stub|replace)$/;
 const PROGRAMS_FAKE = /^mock(?:Return|Resolved|Rejected|Implementation)/;
 
+/** How the name is listed a second time if a mocked module's factory supplies it. */
+export const asImport = (name: string) => `import ${name}`;
+
 const lastName = (node: Node) => dottedName(node).split('.').at(-1)!;
 
 function isFakeValue(expression: Node, text: string): boolean {
@@ -55,7 +58,7 @@ export function fakesIn({ paths, text, unvisited }: Tree): string[] {
     .flatMap(({ start, end }) => [
       ...text.slice(start, end).matchAll(/([\w$]+)\s*:\s*(?:(?:vi|jest)\.fn\b|async\b|\()/g),
     ])
-    .map(([, name]) => name);
+    .flatMap(([, name]) => [name, asImport(name!)]);
   const names = [...paths.map((path) => fakeAt(path, text)), ...inFactories];
   return [...new Set(names)].filter((name): name is string => name !== undefined && name !== '?');
 }
