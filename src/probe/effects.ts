@@ -7,6 +7,7 @@ import { isInside, isInstalled, relativePath } from '../host/paths.ts';
 import type { Lane } from '../model/runner.ts';
 import type { Effect } from '../model/trial.ts';
 import { callerFile } from './callers.ts';
+import { watchDatabases } from './databases.ts';
 import { InputLog } from './inputs.ts';
 import type { Loopback } from './loopback.ts';
 import { Threads } from './threads.ts';
@@ -29,6 +30,8 @@ export class Effects {
   reads: Set<string> | undefined;
   readonly inputs: InputLog;
   readsOutside = false;
+  /** An add-on may have used any file. */
+  usesAnyFile = false;
   readonly threads = new Threads();
   /** Told of the tests' own servers and of connections to them. */
   loopback: Loopback | undefined;
@@ -80,6 +83,10 @@ export class Effects {
 
   #watchFiles(): void {
     watchWrites(this.#lane, (file) => this.#wrote(file));
+    watchDatabases({
+      opens: (file) => (this.#tookIn(file, 'read'), this.#wrote(file)),
+      addOnLoaded: () => (this.usesAnyFile = true),
+    });
     for (const name of ['open', 'readFile', 'createReadStream', 'copyFile', 'openAsBlob', 'rename', 'link'])
       watchFs(name, ([file]) => this.#tookIn(pathOf(file), 'read'));
     for (const name of ['stat', 'lstat', 'exists', 'access', 'readlink'])

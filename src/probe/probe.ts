@@ -194,7 +194,11 @@ export class Probe {
 
   #observe({ trial, journal, began }: Current, end: Observation['end'], milliseconds: number): Observation {
     const board = this.#board;
-    const { seen, written, reads } = this.#effects;
+    const { seen, written, reads, usesAnyFile } = this.#effects;
+    if (usesAnyFile) {
+      seen.add('files');
+      this.inputs.usedAnything();
+    }
     journal.hearGuests();
     return {
       end: board.runaway ? 'runaway' : end,
@@ -204,7 +208,7 @@ export class Probe {
       milliseconds,
       effort: { ...board.effort, milliseconds: (this.#clock?.queue.now() ?? realNow()) - began },
       effects: [...seen],
-      written: written.size > 0 ? [...written] : undefined,
+      written: written.size > 0 && !usesAnyFile ? [...written] : undefined,
       inputs: this.inputs.take(trial.record === true || !this.warm),
       readsOutside: this.#effects.readsOutside || undefined,
       traces: trial.trace ? board.witness.traces() : undefined,

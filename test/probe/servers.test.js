@@ -65,3 +65,20 @@ test('a thread that the tests leave running costs no new worker', async () => {
   expect(result.mutants.map(({ status }) => status)).toEqual(['Killed', 'Killed', 'Killed']);
   expect(new Set(fs.readFileSync(log, 'utf8').trim().split(' ')).size).toBe(1);
 });
+
+test('a database file that SQLite writes past node:fs is put back for each trial', async () => {
+  const result = await mutate(
+    {
+      'package.json': manifest,
+      'src/app.js': 'export const isAdult = (age) => age > 17;',
+      'test/a.test.js': `${HEAD}import { DatabaseSync } from 'node:sqlite';
+        test('stores', () => {
+          new DatabaseSync('people.db').exec('create table people (age)');
+          assert.ok(app.isAdult(40));
+        });`,
+    },
+    { mutators: ['EqualityOperator'], causes: false, concurrency: 1 },
+  );
+  expect(result.tests.map(({ state }) => state)).toEqual(['passing']);
+  expect(result.mutants.map(({ status }) => status)).toEqual(['Survived', 'Killed']);
+});
