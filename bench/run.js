@@ -9,6 +9,9 @@ import { compareVerdicts, mutantsOf } from './verdicts.js';
 const LEFTOVERS = /(^|\/)(\.redcheck|\.stryker-tmp|\.oxmutate|reports\/mutation|node_modules\/\.(cache|vite[^/]*))$/;
 const DOTNET_LEFTOVERS = /(^|\/)(bin|obj|StrykerOutput)$/;
 
+/** The name of a run's own C# compiler server, and of the socket that it leaves in /tmp. */
+const compilerOf = (holder) => `${basename(holder)}-compiler`;
+
 /** Jest and Node keep compiled code in the temporary folder, so that is new too. */
 function coldCopy(project, holder) {
   const [folder, home, temporary] = ['project', 'home', 'tmp'].map((name) => join(holder, name));
@@ -25,7 +28,7 @@ function coldCopy(project, holder) {
   const dotnet = {
     NUGET_PACKAGES: join(homedir(), '.nuget/packages'),
     DOTNET_CLI_HOME: homedir(),
-    SharedCompilationId: basename(holder),
+    SharedCompilationId: compilerOf(holder),
     MSBUILDDISABLENODEREUSE: '1',
   };
   return { folder, env: { ...go, ...dotnet, ...Object.fromEntries(inherited), HOME: home, TMPDIR: temporary } };
@@ -59,6 +62,7 @@ async function runTool(tool, project, { cache, workers, disableBail, limit, inte
       mutants: mutantsOf(tools[tool].convert?.(readJson(report), folder) ?? readJson(report)),
     };
   } finally {
+    rmSync(join('/tmp', compilerOf(holder)), { force: true });
     rmSync(holder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

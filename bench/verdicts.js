@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { parseSync } from 'oxc-parser';
 
 const SPELLING = new Set(['start', 'end', 'raw']);
@@ -15,21 +16,21 @@ function meaningOf(replacement) {
   });
 }
 
-function identityOf({ file, location: { start, end }, replacement, lines }) {
-  if (lines) return [file, start.line, lines].join('\0');
+function identityOf({ file, location: { start, end }, replacement, digest }) {
+  if (digest) return [file, digest].join('\0');
   return [file, start.line, start.column, end.line, end.column, meaningOf(replacement)].join('\0');
 }
 
 /** The ways in which the tools write a deleted statement or block of C#. */
 const DELETED = /^(;|\{\s*(return default;)?\s*\})$/;
 
-/** A peer may change an operator or a name where redcheck changes its expression, so Go and C# are compared by their lines. */
-function changedLines(source, { start, end }, written) {
-  const replacement = written.replace(DELETED, '{}');
+/** A peer may change an operator where redcheck changes its expression, so Go and C# are compared by the file that results. */
+function digestOfChanged(source, { start, end }, replacement) {
   const lines = source.split('\n');
-  const changed =
-    lines[start.line - 1].slice(0, start.column - 1) + replacement + lines[end.line - 1].slice(end.column - 1);
-  return changed.replace(/[\s()]/g, '');
+  const before = [...lines.slice(0, start.line - 1), lines[start.line - 1].slice(0, start.column - 1)];
+  const after = [lines[end.line - 1].slice(end.column - 1), ...lines.slice(end.line)];
+  const changed = [...before, replacement.replace(DELETED, '{}'), ...after].join('');
+  return hash('sha256', changed.replace(/[\s()]/g, ''));
 }
 
 /** Lists the mutants of a report that follows mutation-testing-report-schema. */
@@ -41,7 +42,7 @@ export function mutantsOf(report) {
       location,
       replacement,
       status,
-      ...(/\.(go|cs)$/.test(file) && { lines: changedLines(source, location, replacement) }),
+      ...(/\.(go|cs)$/.test(file) && { digest: digestOfChanged(source, location, replacement) }),
     })),
   );
 }

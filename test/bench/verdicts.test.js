@@ -66,3 +66,18 @@ test("a report's mutants carry the file they are listed under", () => {
     { ...listed, file: 'b.ts' },
   ]);
 });
+
+test('mutants of C# are one if they make the same file, whatever their spans', () => {
+  const source = 'void M() {\r\n  Use(a\r\n    .First());\r\n}';
+  const span = (line, column, endLine, endColumn) => ({
+    start: { line, column },
+    end: { line: endLine, column: endColumn },
+  });
+  const side = (...changes) =>
+    mutantsOf({
+      files: { 'A.cs': { source, mutants: changes.map(([location, replacement]) => ({ location, replacement })) } },
+    });
+  const ours = side([span(3, 6, 3, 11), 'Last'], [span(2, 3, 3, 15), '{ }'], [span(3, 6, 3, 11), 'Single']);
+  const theirs = side([span(2, 7, 3, 13), '(a.Last())'], [span(2, 3, 3, 15), ';']);
+  expect(compareVerdicts(ours, theirs)).toMatchObject({ matched: 2, onlyLeft: [{ replacement: 'Single' }] });
+});
