@@ -44,10 +44,13 @@ export function suitesOf(lab: Lab, sessions: Session[]): Suite[] {
   }
   if (suites.length > 0) return suites;
   const names = [...new Set(lab.project.runners.map(({ name }) => name))].join(' and ');
+  // A runner may know why, and no report will come to say so.
+  const reasons = sessions.flatMap(({ notices = [] }) => notices);
   throw new NoTests(
     'unjudged',
-    `No tests: ${names} finds no test file here.`,
-    'Write a test, or run redcheck in the folder where the tests run.',
+    [`No tests: ${names} finds no test file here.`, ...reasons.map(({ message }) => message)].join('\n'),
+    reasons.findLast(({ remedy }) => remedy)?.remedy ??
+      'Write a test, or run redcheck in the folder where the tests run.',
   );
 }
 

@@ -78,6 +78,19 @@ describe.skipIf(SDK < 11)('a .NET project (needs the .NET SDK)', { timeout: 600_
     );
   });
 
+  test('tests for a runtime that is too old are named, with the remedy', async () => {
+    const packages = ['Microsoft.NET.Test.Sdk@16.10.0', 'xunit@2.4.1'];
+    const { code, stderr } = await redcheck(
+      littleProject({
+        ...SHOP,
+        'Directory.Build.props':
+          '<Project><PropertyGroup><TargetFramework>net5.0</TargetFramework></PropertyGroup></Project>',
+        'Tests/Tests.csproj': csproj({ packages, projects: ['Shop'] }),
+      }),
+    );
+    expect([code, stderr]).toEqual([3, expect.stringMatching(/\.NET 6 or later: Tests\.csproj[^]*--command/)]);
+  });
+
   test('an option that only `dotnet test` can follow is refused by name', async () => {
     const { code, stderr } = await redcheck(littleProject(SHOP), '--runner', 'dotnet test --filter-class AgeTests');
     expect([code, stderr]).toEqual([2, expect.stringMatching(/cannot follow --filter-class[^]*--command/)]);

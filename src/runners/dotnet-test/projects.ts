@@ -51,6 +51,11 @@ export function projectsBeside({ assembly }: Project, projects: Project[]): Proj
   );
 }
 
+/** The host needs .NET 6. */
+export function isForOldRuntime({ args }: Project): boolean {
+  return args.some((arg) => /^\/define:.*\b(NETFRAMEWORK|NETCOREAPP\d_\d|NET5_0)\b/.test(arg));
+}
+
 export function hasWarningsAsErrors({ args }: Project): boolean {
   return args.some((arg) => /^\/warnaserror\+?($|:.*\b(CS\d+|\d+|nullable)\b)/i.test(arg));
 }

@@ -77,8 +77,7 @@ function compiled(
     const printed = await csc(sdk, lane, lane.cache, [...options, ...settings, ...references, ...sources]);
     if (!printed.ok) {
       const cause = `redcheck's ${name} does not compile with this project's SDK and test framework.\n${summaryOf(printed, lane)}`;
-      const remedy = 'It needs tests that target .NET 6 or later. Any tests can be run with --command "dotnet test".';
-      throw new Problem('unjudged', cause, remedy);
+      throw new Problem('unjudged', cause, 'Any tests can be run with --command "dotnet test".');
     }
     // Another run may be reading the cache, and must not find half a file.
     writeAtomically(kept, fs.readFileSync(made));

@@ -91,9 +91,8 @@ async function start(lane: Lane, cwd: string, onEnd: () => void): Promise<Sdk> {
   });
   void ended.then(() => {
     onEnd();
-    // Roslyn and the runtime keep these in /tmp whatever TMPDIR says, and a server that is ended leaves them.
-    const left = process.platform === 'win32' ? [] : [server, `.dotnet/shm/global/${server}.server`];
-    for (const file of left) fs.rmSync(path.join('/tmp', file), { force: true });
+    // Its socket is in /tmp whatever TMPDIR says, and a server that is ended leaves it.
+    if (process.platform !== 'win32') fs.rmSync(path.join('/tmp', server), { force: true });
   });
   return { folder, server, env };
 }

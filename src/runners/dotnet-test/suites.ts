@@ -5,7 +5,7 @@ import type { Notice } from '../../model/result.ts';
 import type { Lane } from '../../model/runner.ts';
 import type { Build } from './build.ts';
 import type { Suite } from './observation.ts';
-import { type Project, projectsBeside, settingsOf, uses } from './projects.ts';
+import { isForOldRuntime, type Project, projectsBeside, settingsOf, uses } from './projects.ts';
 import { frameworkOf } from './runtime.ts';
 import type { Sdk } from './sdk.ts';
 
@@ -21,7 +21,7 @@ export interface Survey {
 const IMPORTED = ['Directory.Build.props', 'Directory.Build.targets', 'Directory.Packages.props'];
 
 const isRunnable = (project: Project) =>
-  project.isTests && project.sources.length > 0 && frameworkOf(project) !== undefined;
+  project.isTests && project.sources.length > 0 && frameworkOf(project) !== undefined && !isForOldRuntime(project);
 
 /** The project's own file, and those in the copy that it takes settings from. */
 function settingsFilesOf({ file, settings }: Project, lane: Lane): string[] {
@@ -63,15 +63,17 @@ export function surveyOf({ projects, unbuilt, lane, sdk }: Build): Survey {
 
   const names = (files: string[]) => files.map((file) => path.basename(file)).join(', ');
   const unknown = projects.filter((project) => project.isTests && !frameworkOf(project)).map(({ file }) => file);
+  const old = projects.filter((project) => frameworkOf(project) && isForOldRuntime(project)).map(({ file }) => file);
   const notices: Notice[] = [];
   if (unbuilt.length > 0)
     notices.push({ message: `Left out, since no test project refers to them: ${names(unbuilt)}` });
   if (generators.length > 0)
     notices.push({ message: `Left out, since they run in the compiler: ${names(generators.map(({ file }) => file))}` });
-  if (unknown.length > 0) {
-    const message = `Not run, since they use none of xUnit, NUnit and MSTest: ${names(unknown)}`;
-    notices.push({ message, remedy: 'Any tests can be run with --command "dotnet test".' });
-  }
+  const remedy = 'Any tests can be run with --command "dotnet test".';
+  if (unknown.length > 0)
+    notices.push({ message: `Not run, since they use none of xUnit, NUnit and MSTest: ${names(unknown)}`, remedy });
+  if (old.length > 0)
+    notices.push({ message: `Not run, since they do not target .NET 6 or later: ${names(old)}`, remedy });
   for (const [version, some] of Map.groupBy(projects.filter(isRunnable), (project) => missingRuntime(project, sdk))) {
     const message = `Run on a later .NET, since .NET ${version} is not installed: ${names(some.map(({ file }) => file))}`;
     if (version) notices.push({ message, remedy: 'For `dotnet test` to do the same, set DOTNET_ROLL_FORWARD=Major.' });
