@@ -297,6 +297,18 @@ func TestEnter(t *testing.T) { if !Enter(9) { t.Fail() } }`;
     ]);
   });
 
+  test('a package that imports one that is missing is named, with what Go says of it', async () => {
+    const source = 'package shop\n\nimport "example.com/shop/gone"\n\nfunc Next() int { return gone.Last + 1 }\n';
+    const shop = await mutate(
+      { 'go.mod': MODULE, 'shop.go': source, 'shop_test.go': 'package shop\n' },
+      { ...options, runner: 'GOPROXY=off go test ./...' },
+    );
+    expect(shop.brokenFiles).toEqual([
+      { file: 'shop_test.go', message: expect.stringContaining('example.com/shop/gone') },
+    ]);
+    expect(shop.mutants.map(({ status }) => status)).toEqual(['RuntimeError']);
+  });
+
   test('a flaky test is never credited with a kill', async () => {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'flaky-'));
     const flaky = await mutate(

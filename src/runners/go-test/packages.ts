@@ -93,7 +93,8 @@ async function list(lane: Lane, invocation: Invocation, { build, packages }: Fla
 }
 
 export async function listPackages(lane: Lane, invocation: Invocation, flags: Flags): Promise<Listing> {
-  const all = await list(lane, invocation, flags);
+  // A package that cannot be found has no folder. The build of whatever imports it says so.
+  const all = (await list(lane, invocation, flags)).filter(({ Dir }) => Dir);
   const byPath = new Map(all.map((listed) => [listed.ImportPath, listed]));
   // A vendored package has a module, but the module has no folder.
   const isOwn = ({ Module }: Listed) => Module?.Dir !== undefined && isInside(lane.root, Module.Dir);
