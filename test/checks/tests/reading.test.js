@@ -332,7 +332,11 @@ describe('a title', () => {
       ...['if', 'else', 'catch', 'try', 'finally', 'default', 'true', 'false', 'ternary', 'switch'].map(
         (word, at) => `${word}${' -'[at % 2]}${['branch', 'block', 'clause', 'arm'][at % 4]}`,
       ),
-      ...['early-return', 'returns early', 'covers the branches', 'guard clause', 'while-loop'],
+      'early-return',
+      'returns early',
+      'covers the branches',
+      'guard clause',
+      'while-loop',
     ];
     expect(names.map((name) => wordsOf(`the ${name} works`, { source: '' }))).toEqual(names);
     expect(['elif branch', 'false arms', 'for looping'].map((name) => wordsOf(name))).toEqual(Array(3).fill(undefined));
