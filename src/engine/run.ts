@@ -60,11 +60,10 @@ function reachFinder(guide: Guide): (mutant: Mutant) => Pick<Judged, 'reachedBy'
   const bySite = new Map<number, Pick<Judged, 'reachedBy' | 'loadTime'>>();
   return (mutant) => {
     const site = mutant.switch?.site ?? -1;
-    if (!bySite.has(site)) {
+    return bySite.getOrInsertComputed(site, () => {
       const suites = guide.reaching(mutant);
       const reachedBy = suites.flatMap(({ reach }) => reach.get(site)!.map(({ test }) => test.id));
-      bySite.set(site, { reachedBy, loadTime: suites.some(({ loadSites }) => loadSites.has(site)) });
-    }
-    return bySite.get(site)!;
+      return { reachedBy, loadTime: suites.some(({ loadSites }) => loadSites.has(site)) };
+    });
   };
 }

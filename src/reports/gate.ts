@@ -52,7 +52,8 @@ export function gateReport<Result>(
   const width = Math.max(...names.map(({ length }) => length));
   const rows = steps.map((step, index) => {
     const time = paints[step.verdict] === dim ? '' : ` (${duration(step.milliseconds)})`;
-    return `${paints[step.verdict](step.verdict.padEnd(8))}  ${names[index]!.padEnd(width)}  ${harmless(step.message)}${time}`.trimEnd();
+    const outcome = paints[step.verdict](step.verdict.padEnd(8));
+    return [outcome, names[index]!.padEnd(width), harmless(step.message) + time].join('  ').trimEnd();
   });
   const { result, details } = stopperOf(summary) ?? {};
   const red = firstFew(redEntriesOf(summary), MOST_RED_TESTS, (entry) => [

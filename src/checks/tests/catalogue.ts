@@ -1,5 +1,6 @@
 import type { Target } from '../../engine/job.ts';
 import type { Change as Patch } from '../../engine/patches.ts';
+import { Lines } from '../../model/lines.ts';
 import type { Mutant } from '../../model/mutant.ts';
 import type { Constant } from '../../model/test-code.ts';
 import type { Change } from './findings.ts';
@@ -36,11 +37,10 @@ export class Catalogue {
   }
 
   constantOf(mutant: Mutant): Constant | undefined {
-    if (!this.#constants.has(mutant)) {
+    return this.#constants.getOrInsertComputed(mutant, () => {
       const source = this.source(mutant.file);
-      this.#constants.set(mutant, source.language.tests?.constantOf(source, mutant));
-    }
-    return this.#constants.get(mutant);
+      return source.language.tests?.constantOf(source, mutant);
+    });
   }
 
   patchOf(mutant: Mutant): Patch {
@@ -52,9 +52,7 @@ export class Catalogue {
   }
 
   describe({ id, file, start, symbol, description }: Mutant): Change {
-    const line = this.source(file)
-      .text.slice(0, start)
-      .split(/\r\n?|\n/).length;
+    const line = new Lines(this.source(file).text).lineOf(start);
     return { id, file, line, symbol, description };
   }
 }

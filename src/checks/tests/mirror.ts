@@ -64,7 +64,10 @@ function* suspicions(dossiers: Dossier[], mutants: Mutant[], most: number, catal
     const name = catalogue.constantOf(mutant)?.name ?? '';
     const isFound = (dossier: Dossier) => found.some((mirror) => mirror.dossier === dossier && mirror.name === name);
     const group = dossiers.filter((dossier) => named.get(dossier)!.has(name) && !isFound(dossier));
-    if (group.length > 0 && tried.set(name, (tried.get(name) ?? 0) + 1).get(name)! <= most) yield { mutant, group };
+    const earlier = tried.get(name) ?? 0;
+    if (group.length === 0 || earlier >= most) continue;
+    tried.set(name, earlier + 1);
+    yield { mutant, group };
   }
 }
 

@@ -95,7 +95,8 @@ function proven(proof: Finding, { tried }: Dossier, catalogue: Catalogue): Rulin
   const change = proof.mutant && catalogue.describe(proof.mutant);
   const red = proof.assertion ? `${quote(proof.assertion.text)} goes red` : 'An assertion goes red';
   const when = rejected(proof);
-  const summary = `${red}${when ? ` when ${when}` : ''}.${change ? ` Try ${change.file}:${change.line}, where ${change.description}.` : ''}`;
+  const example = change ? ` Try ${change.file}:${change.line}, where ${change.description}.` : '';
+  const summary = `${red}${when ? ` when ${when}` : ''}.${example}`;
   return { verdict: 'proven', evidence: { summary, change, assertion: placeOf(proof.assertion), tried } };
 }
 

@@ -36,10 +36,7 @@ const builds = new WeakMap<Sdk, Map<Order, Promise<Build>>>();
 /** The first lane to ask has no patch in it, and is built. */
 export async function buildFor(order: Order, lane: Lane): Promise<Build> {
   const sdk = await sdkFor(lane, path.join(lane.root, order.folder));
-  const known = builds.get(sdk) ?? new Map<Order, Promise<Build>>();
-  builds.set(sdk, known);
-  if (!known.has(order)) known.set(order, firstBuild(order, sdk, lane));
-  return known.get(order)!;
+  return builds.getOrInsert(sdk, new Map()).getOrInsertComputed(order, () => firstBuild(order, sdk, lane));
 }
 
 async function firstBuild(order: Order, sdk: Sdk, lane: Lane): Promise<Build> {

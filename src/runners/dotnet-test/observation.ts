@@ -64,11 +64,10 @@ export function observationOf(
 function recordingOf(told: Told[], loadSites: number[], suite: Suite, lane: Lane): Recording {
   const files = new Map<string | null, { file: string; lines: string[] }>();
   const tests = told.map(({ file: named, line, class: owner, method, name, labels, ...rest }): TestRecord => {
-    if (!files.has(named)) {
-      const file = fileNamed(named ?? '', suite);
-      files.set(named, { file, lines: fs.readFileSync(path.join(lane.original, file), 'utf8').split('\n') });
-    }
-    const { file, lines } = files.get(named)!;
+    const { file, lines } = files.getOrInsertComputed(named, () => {
+      const found = fileNamed(named ?? '', suite);
+      return { file: found, lines: fs.readFileSync(path.join(lane.original, found), 'utf8').split('\n') };
+    });
     const title = name.startsWith(`${owner}.`) ? name.slice(`${owner}.`.length) : name;
     const className = owner?.replace(/`.*/, '').split('.').at(-1)!.split('+') ?? [];
     return {

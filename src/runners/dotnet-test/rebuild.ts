@@ -55,7 +55,7 @@ export async function rebuildPatched(
 
   let failure: Printed | undefined;
   const visits = new Map<Project, Promise<boolean>>();
-  const visit = (project: Project) => visits.get(project) ?? visits.set(project, update(project)).get(project)!;
+  const visit = (project: Project) => visits.getOrInsertComputed(project, update);
   /** Whether those that are compiled against it could now come out otherwise. */
   async function update(project: Project): Promise<boolean> {
     const used = projects.filter((other) => uses(project, other, 'reference') || uses(project, other, 'analyzer'));

@@ -38,7 +38,7 @@ export function readTranscript(output: string, hasFailed: boolean, isVerbose: bo
     const [whole, state, ended, seconds, started] = (isVerbose ? MARKED : PLAIN).exec(line) ?? [];
     const name = ended ?? started;
     if (name) {
-      transcript.tests.set(name, (current = transcript.tests.get(name) ?? { state: 'running', lines: [], seconds: 0 }));
+      current = transcript.tests.getOrInsert(name, { state: 'running', lines: [], seconds: 0 });
       if (state) Object.assign(current, { state: STATES[state as keyof typeof STATES], seconds: Number(seconds) });
       if (state === 'FAIL') transcript.last = name;
     } else if (

@@ -114,9 +114,9 @@ export async function listPackages(lane: Lane, invocation: Invocation, flags: Fl
   for (const listed of own) {
     const { Path, Dir, GoVersion = '1.16' } = listed.Module!;
     const hasGenerics = Number.parseInt(GoVersion.slice(2)) >= 18;
-    if (!modules.has(Path))
-      modules.set(Path, { path: Path, folder: relativePath(lane.root, Dir!), hasGenerics, files: new Set() });
-    for (const file of [...sourcesOf(listed), ...testsOf(listed)]) modules.get(Path)!.files.add(file);
+    const folder = relativePath(lane.root, Dir!);
+    const { files } = modules.getOrInsert(Path, { path: Path, folder, hasGenerics, files: new Set() });
+    for (const file of [...sourcesOf(listed), ...testsOf(listed)]) files.add(file);
   }
 
   function testedOf(listed: Listed): TestedPackage {

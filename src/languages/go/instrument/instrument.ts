@@ -124,7 +124,7 @@ export function instrument(
         .filter((site) => site.kind === 'value' && isOnLine(site) && site.mutants[0]!.switch);
       const named = /__rc\.At\((\d+)\)/.exec(message)?.[1];
       const copy = switches.get(named ? Number(named) : number);
-      if (copy?.site.kind === 'value') values.set(copy.site, values.get(copy.site) ?? message);
+      if (copy?.site.kind === 'value') values.getOrInsert(copy.site, message);
       else if (switches.has(number)) blamed.push({ ...switches.get(number)!, message });
       else if (picked.length > 0) for (const site of picked) values.set(site, '');
       else for (const part of around) unexplained.add(part);
