@@ -120,6 +120,7 @@ describe('a build step', () => {
     [{ test: 'tsc && node --test dist/test' }, '', 'tsc'],
     [{ test: 'npm run build && vitest' }, "import '../src/index.js'", undefined],
     [{ pretest: 'eslint . && tsc --noEmit', test: 'mocha' }, "require('../dist')", undefined],
+    [{ test: 'vitest run && npm run build && playwright test' }, "import '../src/index.js'", undefined],
     [{ test: 'mocha && npm run build' }, "require('../dist')", undefined],
   ])('of %j with the test `%s` is %s', async (scripts, testText, build) => {
     expect((await planOf(built(scripts, testText))).build).toBe(build);

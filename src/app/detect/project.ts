@@ -203,8 +203,11 @@ function planScript(script: Script, { root, folder: project }: Place): Omit<Test
 }
 
 function buildLines(script: Script, { root, folder }: Place): string[] {
-  const lastTest = script.steps.findLastIndex(({ kind }) => kind !== 'aside' && kind !== 'build');
-  const builds = script.steps.filter(({ kind }, index) => kind === 'build' && (lastTest < 0 || index < lastTest));
-  if (builds.length === 0 || (lastTest >= 0 && !testsNeedBuild(script.steps, script.folder, root))) return [];
+  // What follows the last known runner is left out, and so is a build that serves only that.
+  const lastNative = script.steps.findLastIndex(({ kind }) => kind === 'native');
+  const steps = lastNative < 0 ? script.steps : script.steps.slice(0, lastNative + 1);
+  const lastTest = steps.findLastIndex(({ kind }) => kind !== 'aside' && kind !== 'build');
+  const builds = steps.filter(({ kind }, index) => kind === 'build' && (lastTest < 0 || index < lastTest));
+  if (builds.length === 0 || (lastTest >= 0 && !testsNeedBuild(steps, script.folder, root))) return [];
   return builds.map(({ command }) => shellLine(command, folder));
 }
