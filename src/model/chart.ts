@@ -23,6 +23,8 @@ export interface Comparison {
    * - `perhaps`: the function asks whether there is room for another, or stores something afterwards.
    */
   oneShort?: 'before-adding' | 'index' | 'perhaps';
+  /** The constant is a 1 that is added to one of two variables, as in `i + 1 < length`. */
+  isOffset?: boolean;
   /** Sends the equal value the other way. */
   shifted: Patch;
   withConstant(value: number): Patch;

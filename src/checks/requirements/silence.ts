@@ -7,6 +7,11 @@ import { readLimits } from './limits.ts';
 import { tier } from './ties.ts';
 import { kinship, stemsOf } from './words.ts';
 
+/** Loops, offsets of 1 and comparisons with 0 are mechanics, of which no rule need speak. */
+function isPolicy({ loops, comparison }: Decision): boolean {
+  return !loops && !comparison!.isOffset && comparison!.constants.some((constant) => constant !== 0);
+}
+
 /** A boundary is spoken for by a limit in the test's own rule, or in another that is plainly about it. */
 export function silentBoundaries(ledger: Requirement[], codebase: Codebase): SilentBoundaries {
   const rules = ledger.map((requirement) => ({
@@ -34,9 +39,9 @@ export function silentBoundaries(ledger: Requirement[], codebase: Codebase): Sil
         ?.decisions.find(
           ({ start, comparison }) => start === mutant.start && comparison?.shifted.replacement === mutant.replacement,
         );
-      // Loops and comparisons with 0 are mechanics, of which no rule need speak.
-      const isPolicy = decision && !decision.loops && decision.comparison!.constants.some((constant) => constant !== 0);
-      return isPolicy && isSilent(decision) ? [{ mutant, id: own[0]!.requirement.id, code: decision.label }] : [];
+      return decision && isPolicy(decision) && isSilent(decision)
+        ? [{ mutant, id: own[0]!.requirement.id, code: decision.label }]
+        : [];
     });
   };
 }

@@ -50,7 +50,7 @@ async function firstBuild(order: Order, sdk: Sdk, lane: Lane): Promise<Build> {
   const stash = fs.mkdtempSync(path.join(lane.cache, 'built-'));
   copyOutputs(projects, lane, lane.root, stash);
   const asked = candidatesIn(order, lane).flatMap((candidates) => candidates.projects);
-  const unbuilt = asked.filter((file) => !projects.some((project) => project.file === file));
+  const unbuilt = [...new Set(asked)].filter((file) => !projects.some((project) => project.file === file));
   return { order, sdk, lane, projects, unbuilt, stash };
 }
 

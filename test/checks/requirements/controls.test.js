@@ -235,7 +235,7 @@ test.each([
   ['that another rule plainly gives', ['Parcels ship.', 'A weight over 30.', 'Under 5 guests.'], ['weight < 5']],
 ])('a test may pin a boundary %s', (_, rules, silent) => {
   const code =
-    'function f(weight) { if (weight > 30 || weight < 5 || weight > 0 || weight) for (let n = 0; n < 9; n++); }';
+    'function f(weight) { if (weight > 30 || weight < 5 || weight > 0 || weight) for (let n = 0; n < 9; n++) if (n + 1 < weight); }';
   const codebase = codebaseFrom({ 'a.js': code });
   const shifts = codebase
     .chart('a.js')

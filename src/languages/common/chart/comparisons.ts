@@ -66,6 +66,7 @@ export function comparisonOf<Node extends Span>(
     constants: found.constants,
     equalGoesWith: ['>=', '<'].includes(operator) === (found.side === 1) ? 'greater' : 'lesser',
     oneShort: oneShort(found.subject),
+    ...(found === term && term.constants.every((constant) => constant === 1) && { isOffset: true }),
     shifted: { file, start, end, replacement: shifted },
     withConstant: (value) => ({
       file,
