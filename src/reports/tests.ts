@@ -16,16 +16,11 @@ export function rankOf({ verdict, tells }: CheckedTest): number {
   return Math.min({ hollow: 0, weak: 2, proven: Infinity, unjudged: Infinity }[verdict], ...ranks);
 }
 
-/** Tests that share a deaf fake, and the rows of one table, would all repeat a tell, so only the first does. */
-export function withoutRepeats<Test extends CheckedTest>(tests: Test[]): Test[] {
+/** Tests that share a deaf fake would all repeat it, so only the first does. */
+export function withoutRepeats(tests: CheckedTest[]): CheckedTest[] {
   const told = new Set<string>();
-  function isNew({ kind, message }: Tell, { id, file, line }: Test): boolean {
-    const key = kind === 'deaf-fake' ? message : `${file}:${line ?? id} ${message}`;
-    if (told.has(key)) return false;
-    told.add(key);
-    return true;
-  }
-  return tests.map((test) => ({ ...test, tells: test.tells.filter((tell) => isNew(tell, test)) }));
+  const isNew = ({ kind, message }: Tell) => kind !== 'deaf-fake' || (!told.has(message) && told.add(message));
+  return tests.map((test) => ({ ...test, tells: test.tells.filter(isNew) }));
 }
 
 export function checkedTestLines(test: CheckedTest, { colours }: Display): string[] {
@@ -39,7 +34,7 @@ export function checkedTestLines(test: CheckedTest, { colours }: Display): strin
 }
 
 /** The rows of one table, in groups of which the same is to be said. */
-function alikeRows(tests: CheckedTest[]): CheckedTest[][] {
+export function alikeRows(tests: CheckedTest[]): CheckedTest[][] {
   const said = ({ id, file, line, verdict, tells }: CheckedTest) =>
     JSON.stringify([file, line ?? id, verdict, tells.map(({ message }) => message)]);
   return [...Map.groupBy(tests, said).values()];

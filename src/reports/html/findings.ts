@@ -3,11 +3,12 @@ import type { AuditFinding, AuditSummary } from '../audit-summary.ts';
 import { isException } from '../audit-summary.ts';
 import { placeOf } from '../ci/bulletins.ts';
 import { RULES } from '../ci/bulletin.ts';
+import { count } from '../figures.ts';
 import { stopperOf } from '../gate.ts';
 import { STATES } from '../requirements.ts';
 import { redTestsOf, type FindingSummary, type RunSummary } from '../summary.ts';
 import { findingHeading } from '../terminal.ts';
-import { rankOf, withoutRepeats } from '../tests.ts';
+import { alikeRows, rankOf, withoutRepeats } from '../tests.ts';
 import { messageLines } from '../text.ts';
 import type { PageFinding, PageRequirement, PageTest, PartName } from './data.ts';
 import type { Material } from './material.ts';
@@ -45,9 +46,9 @@ export function findingsOf(material: Material, tests: PageTest[], requirements: 
       ...redTests,
     ]),
     ...from('requirements', rules.filter(({ state }) => BROKEN.includes(state)).map(ruleFinding)),
-    ...from('tests', suspects.filter(isShown).map(testFinding)),
+    ...from('tests', alikeRows(suspects.filter(isShown)).map(testFinding)),
     ...from('run', run?.summary.findings.map(gapFinding) ?? []),
-    ...from('tests', suspects.filter((test) => !isShown(test)).map(testFinding)),
+    ...from('tests', alikeRows(suspects.filter((test) => !isShown(test))).map(testFinding)),
     ...from('requirements', rules.filter(({ state }) => !BROKEN.includes(state) && state !== 'stale').map(ruleFinding)),
     ...(isAuditCurrent ? [] : audited),
     ...from('run', run ? unjudgedFindings(run.summary) : []),
@@ -68,7 +69,8 @@ function gapFinding(gap: FindingSummary): PageFinding {
   return { id, ...look, title: findingHeading(gap), isProse: true, file, gaps: [gap] };
 }
 
-function testFinding({ id, name, verdict, tells, file, line }: PageTest): PageFinding {
+function testFinding([first, ...others]: PageTest[]): PageFinding {
+  const { id, name, verdict, tells, file, line } = first!;
   const isShown = verdict === 'hollow' || verdict === 'weak';
   return {
     id,
@@ -80,6 +82,7 @@ function testFinding({ id, name, verdict, tells, file, line }: PageTest): PageFi
     file,
     line,
     test: id,
+    evidence: others.length > 0 ? [`The same goes for ${count(others.length, 'more row')} of its table.`] : undefined,
   };
 }
 
@@ -131,7 +134,7 @@ function auditFindings(summary: AuditSummary, tests: PageTest[]): PageFinding[] 
       return { ...common, kind: 'weakened test', gaps: finding.lost, next: RULES.weakened[1] };
     if ('id' in finding) return { ...common, id: finding.id, kind: 'requirement', evidence: finding.evidence };
     const test = judged.get(`${file}:${line} ${message}`);
-    if (test) return testFinding(test);
+    if (test) return testFinding([test]);
     return { ...common, kind: kind.replace('-', ' '), evidence: finding.evidence, next: RULES[finding.kind][1] };
   }
 
