@@ -18,6 +18,8 @@ test.each([
   ['Children aged 5 to 12 inclusive pay half.', '>=5 <=12'],
   ['Ratings run from 1 through 5.', '>=1 <=5'],
   ['More than 5 guests, children included, pay extra.', '>5'],
+  ['Those between the age of 8 and 18, both included.', '>=8 <=18'],
+  ['It holds over 5 inclusive', '>=5'],
   ['A van carries up to 120 parcels.', '<=120'],
   ['Up to but not including 120 parcels.', '<120'],
   ['On duty for 9 hours or more.', '>=9'],

@@ -256,6 +256,11 @@ describe('one test on its own may kill a mutant in a long file', () => {
     ]);
   });
 
+  test('where each trial has a process of its own, even in a short file that starts others', async () => {
+    const tests = { ...idle(1, 10), one: "machine.isFresh(); machine.uses('process'); same(f(), 1)" };
+    expect(kinds((await run(simple('return «1 → 2»', tests))).trialsOf('2'))).toEqual(['warm 1', 'warm 1']);
+  });
+
   test('not if it needs the tests before it', async () => {
     const tests = { sets: 'ready = true', gets: 'f(); same(ready, true)' };
     const { statuses, trialsOf } = await run(long('return «1 → 2 → 3»', tests, 'let ready;'));

@@ -255,6 +255,27 @@ describe('replaying one change', () => {
     expect((await spread({ ...loose(17), ...FILES }, 2))[0]).toBe('Killed');
   });
 
+  const PATCH = { file: 'src/a.js', start: 0, end: 0, replacement: '2;' };
+
+  test.each([
+    ['with no build', {}, 2],
+    ['with a build', { project: { build: 'exit 0' } }, 1],
+    ['with a compiler', { session: { compile: async () => [] } }, 1],
+  ])('shares many files among the workers only where a copy costs no build: %s', async (_, options, copies) => {
+    const many = Array.from({ length: 16 }, (__, at) => [`${at}.test.js`, testFile({ loose: 'f()' })]);
+    const { job, runner } = jobOf({ ...simple('return 1'), ...Object.fromEntries(many) }, options);
+    await replay({ project: job.project, patch: PATCH, isLikelySurvivor: true, concurrency: 2 });
+    expect(new Set(runner.trials.map(({ root }) => root)).size).toBe(copies);
+  });
+
+  test('finds that a likely survivor breaks the configuration', async () => {
+    const onOpen = (lane) => sourceIn(lane).startsWith('2;') && JSON.parse('');
+    const { job } = jobOf(simple('return 1'), { onOpen });
+    expect((await replay({ project: job.project, patch: PATCH, isLikelySurvivor: true })).verdict.status).toBe(
+      'Killed',
+    );
+  });
+
   test('gives no verdict if every test is red', async () => {
     const red = simple('return 1', { red: 'same(f(), 0)' });
     expect(await replayed(red)).toMatchObject({

@@ -101,6 +101,7 @@ describe('verdicts are reused', () => {
     const again = runsOf({ ...TWO, 'b.test.js': TWO['b.test.js'].replace("lists('notes')", "uses('process')") });
     await again();
     expect([(await again()).judged, (await again({ 'data/a.txt': 'b' })).judged]).toEqual(['', 'ab']);
+    expect((await again({ 'unseen.txt': 'x' })).judged).toBe('ab');
   });
 
   test('what was read only under a mutant still counts after a run that reused its verdict', async () => {

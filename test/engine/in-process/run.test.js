@@ -276,6 +276,14 @@ describe('what the user is told', () => {
     });
   });
 
+  test('with the reasons and the last remedy that its runner gives', async () => {
+    const notices = [{ message: 'A.', remedy: 'Do a.' }, { message: 'B.', remedy: 'Do b.' }, { message: 'C.' }];
+    await expect(run(SUM, { units: [], session: { notices } })).rejects.toMatchObject({
+      message: 'No tests: little finds no test file here.\nA.\nB.\nC.',
+      remedy: 'Do b.',
+    });
+  });
+
   test('with nothing to mutate no test is run, unless the job wants to choose', async () => {
     expect(await run(simple('return 1'))).toMatchObject({ mutants: [], tests: [], trials: [], notices: [] });
     const chosen = await run(simple('return 1'), { job: { choose: async (all) => all } });
@@ -409,6 +417,17 @@ describe('a compiled language', () => {
     const files = { ...FILES, ...Object.fromEntries(names.map((name) => [name, "test('t', () => {})"])) };
     const { tests } = await run(files, { session: { units }, job: { skipsUnrelated } });
     expect(tests.map(({ file }) => file[0]).join('')).toBe(surveyed);
+  });
+
+  test("has its traced tests built by its compiler, and a script's written after the project's build", async () => {
+    const seen = [];
+    const compile = (lane) => async () => (
+      seen.push(...['a.test.js', 'b.js'].map((file) => fs.readFileSync(path.join(lane.root, file), 'utf8'))),
+      []
+    );
+    const job = { tracedTests: () => ['a.test.js', 'b.js'].map((file) => ({ file, text: '// traced' })) };
+    await run({ ...FILES, 'b.js': '// own' }, { session: (lane) => ({ compile: compile(lane) }), job });
+    expect(seen).toEqual(['// traced', '// own']);
   });
 
   test('has only the units built that the job surveys', async () => {
