@@ -36,6 +36,11 @@ describe.skipIf(process.platform === 'win32')('a project with a build', () => {
     });
   });
 
+  test("gives the build's own words as the reason why a patch was rejected", async () => {
+    const { mutants } = await built("! grep -o -e __rc -e 'return 2' src/a.js", simple('return «1 → 2»'));
+    expect(mutants[0].reason.trim()).toBe('return 2');
+  });
+
   test('cannot be judged if the build fails as it is', async () => {
     await expect(built('exit 1')).rejects.toMatchObject({
       kind: 'unjudged',

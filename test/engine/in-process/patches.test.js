@@ -129,6 +129,24 @@ describe('what no switch can judge is written into a clean copy', () => {
     });
   });
 
+  test('a configuration that fails because the run was aborted kills no patch', async () => {
+    const abort = new AbortController();
+    const onOpen = (_, instrumented) => {
+      if (instrumented) return;
+      abort.abort('enough');
+      throw 'cut off';
+    };
+    const files = simple('return «1 → 2»');
+    const { job } = jobOf(files, { onOpen });
+    let judging;
+    const work = async (lab) => {
+      const { mutants, suites, posts } = await prepare(lab, job);
+      await (judging = posts[0].bench.judge({ ...mutants[0], original: files['src/a.js'] }, suites));
+    };
+    await expect(Lab.use(job.project, abort.signal, work)).rejects.toBe('enough');
+    await expect(judging).rejects.toBe('cut off');
+  });
+
   test('a copy that a patch has damaged is repaired for the next', async () => {
     const mark = "«1 → (machine.fs.rmSync(machine.place('data')), 1) → +1»";
     const files = { ...simple(`return ${mark}`, { one: "same(machine.read('data'), 'x'); f()" }), data: 'x' };
