@@ -73,7 +73,7 @@ export async function prepare(
   const template = await lab.builtCopy();
   const sessions = await Promise.all(runners.map((_, runner) => lab.open(runner, template, true)));
   const suites = suitesOf(lab, sessions);
-  const notices = sessions.flatMap((session) => session.notices ?? []);
+  const noticesSoFar = () => sessions.flatMap((session) => session.notices ?? []);
   const testFiles = sessions.flatMap(({ units, supportFiles }) => [
     ...units.flatMap(({ files }) => files),
     ...supportFiles,
@@ -103,7 +103,7 @@ export async function prepare(
       surveyRest: async () => [],
       posts: [],
       outOfReach: new Set(),
-      notices,
+      notices: noticesSoFar(),
     };
 
   const switchable = await writeSwitches(
@@ -114,13 +114,14 @@ export async function prepare(
     job.tracedTests?.() ?? [],
     new Set(first.map(({ unit }) => unit)),
   );
+  if (switchable) for (const session of sessions) await session.prepare?.();
+  const notices = noticesSoFar();
   if (!switchable && sessions.some(({ patchesOnly }) => !patchesOnly)) {
     notices.push({
       message: 'The build rejects instrumented code, so each mutant is built as a real patch, which is slow.',
     });
   }
   for (const suite of suites) if (!switchable || sessions[suite.runner]!.patchesOnly) suite.depth = 'none';
-  if (switchable) for (const session of sessions) await session.prepare?.();
   lab.started();
 
   const fileOf = (site: number) => files.findLast(({ firstNumber }) => firstNumber <= site)!.target.file;

@@ -68,7 +68,7 @@ export interface Session {
   patchesOnly?: boolean;
   /** `prepare` runs some of the project's code. */
   hasGlobalSetup?: boolean;
-  /** What the user should know about how the tests are run. */
+  /** What the user should know about how the tests are run. `prepare` may add to them. */
   notices?: Notice[];
   /** The project's compiler rejects code that it would otherwise warn about. */
   warningsAreErrors?: boolean;

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { digestOfPaths } from '../../host/digest.ts';
 import type { Complaint } from '../../model/complaint.ts';
+import type { Notice } from '../../model/result.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions } from '../../model/runner.ts';
 import { requestOf } from './arguments.ts';
 import { type Build, buildFor, hooksFor, type Order, restore } from './build.ts';
@@ -32,7 +33,9 @@ async function open(order: Order, { lane, instrumented, patched }: SessionOption
   const hosts = new Map(tests.map((project) => [project, hostAssembly(build.sdk, build.lane, project)]));
   // They compile while the engine goes on, and a failure is met by whatever first needs them.
   for (const host of hosts.values()) host.catch(() => {});
-  const supply = instrumented ? switched(build, hosts, lane, patched) : asWritten(build, hosts, patched);
+  const supply = instrumented
+    ? switched(build, hosts, lane, patched, survey.notices)
+    : asWritten(build, hosts, patched);
   if (!instrumented) await Promise.all(hosts.values());
   const env = { ...(await hooksFor(build.sdk, lane)), ...order.env };
   return {
@@ -59,7 +62,7 @@ function install(host: string, project: Project): void {
 }
 
 /** Instrumented sources are compiled and woven in the session's lane, of which the workers' lanes are copies. */
-function switched(build: Build, hosts: Hosts, lane: Lane, patched: string | undefined): Supply {
+function switched(build: Build, hosts: Hosts, lane: Lane, patched: string | undefined, notices: Notice[]): Supply {
   const projects = lane.root === build.lane.root ? build.projects : restore(build, lane);
   const here = (original: Project) => projects[build.projects.indexOf(original)]!;
   const digestOf = (project: Project) => digestOfPaths(lane.root, project.sources);
@@ -91,7 +94,11 @@ function switched(build: Build, hosts: Hosts, lane: Lane, patched: string | unde
           ...own,
         ]);
         if (printed.ok) woven.add(project);
-        else console.error(printed.text);
+        else {
+          const [cause] = printed.text.split('\n');
+          const name = path.basename(project.file);
+          notices.push({ message: `Slower, since ${name} needs a new process for each mutant: ${cause}` });
+        }
       };
       await Promise.all([...hosts].map(weave));
     },
