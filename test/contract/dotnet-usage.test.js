@@ -1,6 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { run } from '../../dist/index.js';
+import { census } from '../../src/host/census.ts';
+import { ifReadable } from '../../src/host/reading.ts';
 import { littleProject, runnableProject } from '../app/little-project.js';
 import { redcheck, start } from '../cli/redcheck.js';
 import { csproj, FRONT_END, SDK, SETTINGS, XUNIT } from './dotnet-projects.js';
@@ -76,6 +79,27 @@ describe.skipIf(SDK < 11)('a .NET project (needs the .NET SDK)', { timeout: 600_
     expect(stderr).toMatch(
       /fails with no mutant on\.\n\s*Shop\/Ages\.cs\(1,\d+\): error CS0103.*'Limit'[^]*dotnet build/,
     );
+  });
+
+  test('the end of the compiler server, as after 10 idle minutes, changes no verdict', async () => {
+    const cwd = littleProject({
+      ...SHOP,
+      'Shop/Ages.cs': 'public static class Ages { public const int Adult = 9 + 9; public const int Old = 60 + 7; }\n',
+      'Tests/AgeTests.cs':
+        'public class T { [Xunit.Fact] public void Knows() => Xunit.Assert.Equal(18, Ages.Adult); }\n',
+    });
+    const isOwn = ({ mark }) => mark?.match(new RegExp(`\\D${process.pid}-`));
+    const isServer = ({ pid }) => ifReadable(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.includes('VBCS');
+    let ending;
+    const endServer = async () =>
+      (await census())
+        .filter(isOwn)
+        .filter(isServer)
+        .map(({ pid }) => process.kill(pid));
+    const onProgress = ({ phase }) => phase === 'baseline' && (ending ??= endServer());
+    const { result } = await run({ cwd, concurrency: 1, mutators: ['ConstantValue'], onProgress });
+    if (process.platform === 'linux') expect(await ending).toHaveLength(1);
+    expect(result.mutants.map(({ status }) => status)).toEqual(['Killed', 'Survived']);
   });
 
   test('tests for a runtime that is too old are named, with the remedy', async () => {

@@ -31,12 +31,17 @@ export interface Build {
   stash: string;
 }
 
-const builds = new WeakMap<Sdk, Map<Order, Promise<Build>>>();
+/** For each run, which is known by its cache. */
+const builds = new WeakMap<Order, Map<string, Promise<Build>>>();
 
 /** The first lane to ask has no patch in it, and is built. */
 export async function buildFor(order: Order, lane: Lane): Promise<Build> {
   const sdk = await sdkFor(lane, path.join(lane.root, order.folder));
-  return builds.getOrInsert(sdk, new Map()).getOrInsertComputed(order, () => firstBuild(order, sdk, lane));
+  const built = builds
+    .getOrInsert(order, new Map())
+    .getOrInsertComputed(lane.cache, () => firstBuild(order, sdk, lane));
+  // A compiler server ends when it has been idle, and another has then been started.
+  return { ...(await built), sdk };
 }
 
 async function firstBuild(order: Order, sdk: Sdk, lane: Lane): Promise<Build> {
