@@ -244,7 +244,7 @@ describe('ids that tie a test to a rule', () => {
     ['REQ-1.2 rejects', 'REQ-1', false],
     ['rejects a login', 'login', false],
   ])('the title %s and the id %s: %s', (title, id, isTied) => {
-    expect(tied([{ file: 'a_test.go', titles: [title] }], id) !== '').toBe(isTied);
+    expect(tied([{ file: 'a_test.go', titles: [title] }], id)).toBe(isTied ? title : '');
   });
 
   test("a trait with the ledger's prefix and no rule is an error, and one that cites a ticket is not", () => {

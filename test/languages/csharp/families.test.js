@@ -149,7 +149,11 @@ test('an `#if` that cuts a statement in two costs only its member', () => {
 
 const CLASSIC = fs.readFileSync(new URL('../../fixtures/csharp-syntax/Classic.cs', import.meta.url), 'utf8');
 
-test('CRLF and a byte-order mark change no id', () => {
+test('CRLF and a byte-order mark change no id, and shift no mutant off its code', () => {
+  const marked = '\uFEFFclass A {\r\n  int M() => a % b;\r\n}';
+  const { start, end, replacement } = mutate(marked).mutants.find(({ family }) => family === 'ArithmeticOperator');
+  expect([marked.slice(start, end), replacement]).toEqual(['a % b', 'a * b']);
+
   const ids = (text) => mutate(text).mutants.map(({ id }) => id);
   expect(ids(`\uFEFF${CLASSIC.replaceAll('\n', '\r\n')}`)).toEqual(ids(CLASSIC));
 });
