@@ -13,6 +13,8 @@ export default defineConfig({
     exclude: ['test/fixtures/**', 'test/toolchains/**'],
     reporters: [...configDefaults.reporters, skippedReporter],
     env: { TMPDIR: temporary, TEMP: temporary, TMP: temporary },
+    // Vitest would leave a core idle, which on a small machine is half of them.
+    maxWorkers: os.availableParallelism(),
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
