@@ -20,7 +20,9 @@ const contentsOf = (folder) =>
 // Each case.json says what a careless engine gets wrong, and what the project's own tests do under a real edit.
 test.each(traps)('$name gets the verdicts of real patches', async ({ name, runner, edits, links = {}, cwd = '.' }) => {
   const needsTsJest = runner === 'jest' && edits[0].file.endsWith('.ts');
-  const { folder, remove } = lay(path.join(TRAPS, name), needsTsJest ? toolchain('jest-29') : undefined);
+  // Vitest 5 fails a test that leaves an assertion unawaited.
+  const older = needsTsJest ? 'jest-29' : name === 'unawaited-assertion' && 'vitest-4';
+  const { folder, remove } = lay(path.join(TRAPS, name), older && toolchain(older));
   onTestFinished(remove);
   for (const [link, target] of Object.entries(links)) {
     fs.mkdirSync(path.dirname(path.join(folder, link)), { recursive: true });
