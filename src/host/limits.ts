@@ -28,6 +28,8 @@ export function holdTo(started: Started, { milliseconds, bytes }: Limits): () =>
     if (bytes !== undefined && (await started.family()).some((row) => row.bytes > bytes)) stopFor('memory');
   };
   const timers = [setTimeout(stopFor, Math.min(milliseconds, 2 ** 31 - 1), 'overtime'), setInterval(weigh, INTERVAL)];
+  // A watch that is never ended, as after an abort, must not keep redcheck from exiting.
+  for (const timer of timers) timer.unref();
   return () => {
     isOver = true;
     timers.forEach(clearTimeout);

@@ -22,6 +22,8 @@ export class Launcher {
   readonly #env: Lane['env'];
   /** A binary with the runtime in it, which starts the others. */
   #resident: Started | undefined;
+  /** Ends the wait for the binary that the resident one is running. */
+  #settle: ((code: number | null) => void) | undefined;
   #own: Started | undefined;
 
   constructor(lane: Lane, env: Lane['env']) {
@@ -52,7 +54,10 @@ export class Launcher {
       const env = { ...this.#env, REDCHECK_LAUNCHER: '1' };
       const fresh = (this.#resident = startProcess(this.#lane, binary, [], { cwd, env, stdio: 'pipe' }));
       fresh.child.stdin?.on('error', () => {});
-      void fresh.ended.then(() => (this.#resident = this.#resident === fresh ? undefined : this.#resident));
+      void fresh.ended.then(() => {
+        this.#resident = undefined;
+        this.#settle?.(null);
+      });
     }
     const started = this.#resident;
     const { stdin, stdout, pid = 0 } = started.child;
@@ -61,10 +66,9 @@ export class Launcher {
         let output = '';
         const settle = (code: number | null, length?: number) => {
           stdout?.off('data', onText);
-          started.child.off('close', onClose);
+          this.#settle = undefined;
           resolve({ code, output: output.slice(0, length) });
         };
-        const onClose = () => settle(null);
         const onText = (text: string) => {
           output = appended(output, text);
           const mark = text.endsWith('\0') ? output.lastIndexOf('\0', output.length - 2) : -1;
@@ -72,7 +76,7 @@ export class Launcher {
           if (code !== undefined) settle(code === '-1' ? null : Number(code), mark);
         };
         stdout?.on('data', onText);
-        started.child.on('close', onClose);
+        this.#settle = settle;
       });
       stdin?.write(`${[cwd, binary, ...args].join('\0')}\n`);
       return { started, ended };
