@@ -127,8 +127,10 @@ test('an interrupted run resumes, and two runs at once agree with a cold one', a
   await expect(judge(cwd, { signal: stop.signal, onProgress })).rejects.toThrow('abort');
 
   const both = await Promise.all([judge(cwd), judge(cwd)]);
-  expect(both[0].reused).toBeGreaterThan(0);
-  expect(both[0].reused).toBeLessThan(both[0].mutants.length);
+  // The slower of the two may find all that the quicker has judged.
+  const resumed = Math.min(...both.map(({ reused }) => reused));
+  expect(resumed).toBeGreaterThan(0);
+  expect(resumed).toBeLessThan(both[0].mutants.length);
   const results = [...both, await judge(cwd)];
   expect(results.map(statuses)).toEqual(Array(3).fill(statuses(await judge(cwd, { cache: false }))));
 });
