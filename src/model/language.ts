@@ -49,13 +49,14 @@ export interface Clues {
 
 /**
  * Makes a function that gives the files which a source may import, or nothing if it may run any file. `files` are
- * those of the project in `folder`, and all paths are relative to it.
+ * those of the project in `folder`, and all paths are relative to it. With `namedOnly`, it may give the files that
+ * the source names even then.
  */
 export type ImportFinder = (
   folder: string,
   files: string[],
   isTestCode: (file: string) => boolean,
-) => (source: Source) => string[] | undefined;
+) => (source: Source, namedOnly?: boolean) => string[] | undefined;
 
 /** What can change in a language, and how a change is switched on. */
 export interface Language {

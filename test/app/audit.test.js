@@ -66,6 +66,25 @@ test.each([
   expect((await judge(cwd)).findings).toMatchObject([{ kind: 'weakened', file: 'test/paint.test.js' }]);
 });
 
+test('code that only sounds like test material makes no test suspect, and data that only tests use does', async () => {
+  const FOUR = 'export const size = 4;\n';
+  const cwd = repository({
+    'redcheck.config.json': { mutate: ['src/paint.js'] },
+    'src/paint.js':
+      "import 'node:child_process';\nexport { tins } from './ab-test/tins.js';\nexport const one = () => 1;\n",
+    'src/ab-test/tins.js': "import { size } from './setup-size.js';\nexport const tins = (area) => area / size;\n",
+    'src/ab-test/setup-size.js': FOUR,
+    'src/ab-test/rows.js': 'export const rows = [1];\n',
+    'test/paint.test.js': `import { rows } from '../src/ab-test/rows.js';\n${testsOf('paint', EXACT, "test('one', () => rows.forEach((row) => assert.equal(code.one(), row)));")}`,
+  });
+  edit(cwd, { 'src/ab-test/setup-size.js': FOUR.replace('4', '2 + 2') });
+  expect((await judge(cwd)).verdict).toBe('PASS');
+  expect(fs.readdirSync(path.join(cwd, '.redcheck'), { recursive: true }).join()).not.toMatch(/base/);
+
+  edit(cwd, { 'src/ab-test/rows.js': 'export const rows = [];\n' });
+  expect((await judge(cwd)).findings).toMatchObject([{ kind: 'weakened', file: 'test/paint.test.js' }]);
+});
+
 test('under a plain test command, a weakened test still fails a change', async () => {
   const check = (line) => `import assert from 'node:assert';\nimport { tins } from '../src/paint.js';\n${line}\n`;
   const cwd = repository({

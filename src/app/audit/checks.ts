@@ -11,6 +11,7 @@ import { auditFindings } from '../../reports/audit-findings.ts';
 import type { AuditParts } from '../../reports/audit-summary.ts';
 import { checkNumbers, familiesOf } from '../job.ts';
 import { Change } from './change.ts';
+import { namesakesIn } from './material.ts';
 import { type Agenda, type Hearing, runAgenda } from './run.ts';
 import { acceptedLists, type Settings, settingsOf } from './settings.ts';
 import { threatsOf } from './suspicion.ts';
@@ -50,7 +51,9 @@ function readChange(change: Change, { place }: Subject, settings: Settings) {
   const isSource = (file: string) => sources.has(file) && !testCode.has(file);
   const mutantsOf = mutantFinder(familiesOf(settings.loaded.config));
 
-  const threats = threatsOf(change, isSource, projectFiles(place));
+  const project = projectFiles(place);
+  const isNamesake = namesakesIn(place, project);
+  const threats = threatsOf(change, (file) => isSource(file) || isNamesake(file), project);
   const accepted = acceptedLists(change, place);
   const successors =
     threats || accepted.before.length > 0

@@ -42,7 +42,7 @@ export interface SurveyedUnit {
 
 export function threatsOf(
   { files, comparison }: Change,
-  isSource: (file: string) => boolean,
+  isProduct: (file: string) => boolean,
   project: ProjectFiles,
 ): Threats | undefined {
   const selection =
@@ -57,7 +57,7 @@ export function threatsOf(
     const revision = revisions.get(file);
     const isTest = declaresTests(revision?.before);
     if (!before || SNAPSHOT.test(file) || !(isTest || isTestMaterial(file))) continue;
-    if (isSource(file) && !ASSERTS.test(before.toString())) continue;
+    if (!ASSERTS.test(before.toString()) && isProduct(file)) continue;
     const choice = revision && endangeredTests(comparison, revision);
     if (choice) threats.tests.set(file, choice);
     const isLent = () => isUsedElsewhere(file, alteredHelpers(comparison, revision!), project);

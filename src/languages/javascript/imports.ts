@@ -60,9 +60,10 @@ export const importFinder: ImportFinder = (folder, files, isTestCode) => {
     return isInstalled(specifier) ? (aliased ?? []) : specifier.includes('/') ? aliased : undefined;
   }
 
-  return ({ file, text }) => {
-    if (COMPUTED_IMPORT.test(text)) return undefined;
+  return ({ file, text }, namedOnly) => {
+    if (!namedOnly && COMPUTED_IMPORT.test(text)) return undefined;
     const imported = Array.from(text.matchAll(SPECIFIER), (match) => resolved(file, match[2]!));
+    if (namedOnly) return imported.flatMap((files) => files ?? []);
     const mentioned = Array.from(text.matchAll(RELATIVE_PATH), (match) => relative(file, match[1]!) ?? []);
     return imported.includes(undefined) ? undefined : [...(imported as string[][]), ...mentioned].flat();
   };
