@@ -14,6 +14,9 @@ export interface Page extends EventTarget {
   location: { href: string };
   history: { state: unknown; replaceState(state: unknown, title: string, url: string): void };
   navigator: object;
+  /** Only these can lead the page to another origin, or back. */
+  happyDOM?: { setURL(url: string): void };
+  jsdom?: { reconfigure(settings: { url: string }): void };
   /** Before Vitest 5 this is Node's own, which is missing unless it is given a file. */
   localStorage?: { clear(): void };
   sessionStorage: { clear(): void };
@@ -104,6 +107,10 @@ export function guardPage(page: Page, surroundings: Surroundings, isProjectCall:
     document.activeElement?.blur?.();
     page.getSelection?.()?.removeAllRanges();
     restoreTree();
+    if (location.href !== href) {
+      page.happyDOM?.setURL(href);
+      page.jsdom?.reconfigure({ url: href });
+    }
     if (location.href !== href || history.state !== null) history.replaceState(null, '', href);
     if (href.startsWith('http')) for (const storage of [page.localStorage, page.sessionStorage]) storage?.clear();
     for (const cookie of document.cookie.split('; ')) if (cookie) document.cookie = `${cookie}; max-age=0; path=/`;

@@ -1,4 +1,7 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { littleProject } from '../../app/little-project.js';
 import { mutantFor, mutate, toolchain } from '../../contract/projects.js';
 
 const API = "import { expect, inject, test, vi } from 'vitest';";
@@ -94,6 +97,27 @@ describe.each([
   test('no file needs a new process for each mutant', () => {
     expect([result.notices, result.brokenFiles]).toEqual([[], []]);
   });
+});
+
+test('a page that moves to another origin is led back, so that its process can serve again', async () => {
+  const log = path.join(littleProject({}), 'processes');
+  const result = await mutate(
+    {
+      'package.json': manifest,
+      'src/sum.js': LEAVES_TRACES['src/sum.js'],
+      'page.test.js': `// @vitest-${'environment'} jsdom
+        ${API} ${USES_SUM.replace('..', '.')} import fs from 'node:fs';
+        test('moves', () => {
+          fs.appendFileSync(${JSON.stringify(log)}, process.pid + ' ' + location.hostname + '\\n');
+          jsdom.reconfigure({ url: 'https://shop.example/' });
+        });`,
+    },
+    { mutators: ['EqualityOperator'], concurrency: 1 },
+  );
+  expect(result.mutants.map(({ status }) => status)).toEqual(Array(4).fill('Survived'));
+  const trials = fs.readFileSync(log, 'utf8').trim().split('\n');
+  expect(trials.filter((trial) => !trial.endsWith(' localhost'))).toEqual([]);
+  expect(new Set(trials).size).toBeLessThan(trials.length);
 });
 
 test('a mutant in a Vue component is judged', async () => {
