@@ -28,6 +28,8 @@ interface Ledger {
   units: Map<string, UnitRecord>;
   /** A real patch meets the build and the compiler too, so its verdict depends on every file. */
   patches: Map<string, Verdict | undefined>;
+  /** What the build's analysers say of each mutant, on which tests have no bearing. */
+  complaints: Map<string, string | undefined>;
 }
 
 /** No tool reads these on a test's behalf. They count where a test is seen to read them. */
@@ -70,6 +72,7 @@ export class Recall {
   readonly #prepared: Prepared;
   readonly #units: Map<string, UnitRecord>;
   readonly #patches: Ledger['patches'];
+  readonly complaints: Ledger['complaints'];
   #nextSave = performance.now() + SAVING.milliseconds;
   #hasNews = false;
   /** How many mutants were not judged again. */
@@ -80,9 +83,11 @@ export class Recall {
     const { suites } = prepared;
     const stored = memory.read<Ledger>('verdicts');
     const earlier = stored?.plan === lab.project.plan ? stored : undefined;
-    const isSame = earlier && changesBetween(earlier.snapshot, memory.snapshot).length === 0;
+    const changes = earlier && changesBetween(earlier.snapshot, memory.snapshot);
+    const isTest = (file: string) => suites.some(({ unit }) => unit.files.includes(file));
     this.#units = earlier ? stillTrue(earlier, memory.snapshot, suites) : new Map();
-    this.#patches = isSame ? earlier.patches : new Map();
+    this.#patches = changes?.length === 0 ? earlier!.patches : new Map();
+    this.complaints = changes?.every((file) => isTest(file) || INERT.test(file)) ? earlier!.complaints : new Map();
     for (const suite of suites) {
       const record = this.#units.get(keyOf(suite));
       if (record?.standing !== standingOf(suite) || suite.leansOutside) this.#units.delete(keyOf(suite));
@@ -132,6 +137,11 @@ export class Recall {
     return verdict;
   }
 
+  noteComplaint({ id }: Mutant, complaint: string | undefined): void {
+    this.complaints.set(id, complaint);
+    this.#noted();
+  }
+
   #save(): void {
     const { suites, sessions } = this.#prepared;
     if (
@@ -152,6 +162,7 @@ export class Recall {
       snapshot: this.#memory.snapshot,
       units: this.#units,
       patches: this.#patches,
+      complaints: this.complaints,
     } satisfies Ledger);
     this.#hasNews = false;
     this.#nextSave = performance.now() + Math.max(SAVING.milliseconds, (performance.now() - began) / SAVING.share);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Mutant } from '../model/mutant.ts';
 import type { Verdict } from '../model/result.ts';
+import { rejectedByAnalysis } from './analysis.ts';
 import { findCauses, withCause } from './causes.ts';
 import { builds } from './compilation.ts';
 import type { Job, Target } from './job.ts';
@@ -22,9 +23,11 @@ interface Context {
   recall: Recall | undefined;
 }
 
-/** By switches first, then by real patches where only those can tell, then by the type checker. */
-export async function judgeAll(mutants: Mutant[], context: Context): Promise<Map<Mutant, Verdict>> {
+/** By the build's analysers first, then by switches, by real patches where only those can tell, and by the type checker. */
+export async function judgeAll(all: Mutant[], context: Context): Promise<Map<Mutant, Verdict>> {
   const { lab, job, prepared, guide, recall } = context;
+  const rejected = await rejectedByAnalysis(all, lab, job, prepared, recall);
+  const mutants = all.filter((mutant) => !rejected.has(mutant));
   const { posts, files } = prepared;
   const running = new Map(files.map(({ target }) => [target.file, suitesRunning(target, context)]));
   const patchSuites = (mutant: Mutant) => suitesNeedingPatch(mutant, running.get(mutant.file)!, prepared);
@@ -56,7 +59,7 @@ export async function judgeAll(mutants: Mutant[], context: Context): Promise<Map
     report(mutant, verdict !== undefined);
   });
 
-  for (const [mutant, reason] of await rejectedByCompiler(undetected(), context)) {
+  for (const [mutant, reason] of [...rejected, ...(await rejectedByCompiler(undetected(), context))]) {
     verdicts.set(mutant, { status: 'CompileError', reason });
   }
   const hidden = hiddenByBrokenFiles(lab, job, prepared);

@@ -62,7 +62,7 @@ export interface RunResult {
 export type Progress =
   | { phase: 'preparing' }
   | { phase: 'step'; name: string }
-  | { phase: 'baseline' | 'tests' | 'controls' | 'causes'; done: number; total: number }
+  | { phase: 'baseline' | 'analysis' | 'tests' | 'controls' | 'causes'; done: number; total: number }
   | { phase: 'mutants'; done: number; total: number; survived: number };
 
 /** A test as an answer names it. */

@@ -1,4 +1,5 @@
 import type { Complaint } from './complaint.ts';
+import type { Patch } from './mutant.ts';
 import type { Notice } from './result.ts';
 import type { Observation, Trial, Unit } from './trial.ts';
 
@@ -55,6 +56,22 @@ export interface TypeRules {
   ignoredCodes: number[];
 }
 
+/** Checks that the project's build makes of real sources, and that instrumented ones cannot be put to. */
+export interface Analysis {
+  /** The files that they could reject a change to, relative to the root of the copy. */
+  files: ReadonlySet<string>;
+  /**
+   * Tells of each patch, in any order, the complaint that would fail the build. The lane holds the sources as the user
+   * has them. Rejects if the checks cannot be made.
+   */
+  run(
+    lane: Lane,
+    patches: Patch[],
+    concurrency: number,
+    tell: (patch: Patch, complaint: string | undefined) => void,
+  ): Promise<void>;
+}
+
 /** A runner that has read the project's configuration. */
 export interface Session {
   units: Unit[];
@@ -72,6 +89,7 @@ export interface Session {
   notices?: Notice[];
   /** The project's compiler rejects code that it would otherwise warn about. */
   warningsAreErrors?: boolean;
+  analysis?: Analysis;
   /** The project's test command fails on type errors. */
   checksTypes?: boolean;
   /** Where it `checksTypes`: the checks that the units which have run would have met, with the paths of this lane. */

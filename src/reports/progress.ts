@@ -16,6 +16,7 @@ export function progressLine(progress: Progress, elapsed: number, withBar: boole
   const bar = withBar ? `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ` : '';
   const canEstimate = done > 0 && done < total && elapsed >= ESTIMATE_AFTER_MILLISECONDS;
   const left = canEstimate ? `, about ${duration((elapsed * (total - done)) / done)} left` : '';
+  if (progress.phase === 'analysis') return `Running the build's analysers on mutants: ${done}/${total}${left}`;
   const what = progress.phase === 'mutants' ? `mutants, ${progress.survived} survived` : progress.phase;
   return `${bar}${done}/${total} ${what}${left}`;
 }

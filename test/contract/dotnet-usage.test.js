@@ -102,6 +102,42 @@ describe.skipIf(SDK < 11)('a .NET project (needs the .NET SDK)', { timeout: 600_
     expect(result.mutants.map(({ status }) => status)).toEqual(['Killed', 'Survived']);
   });
 
+  test('a mutant whose patch an analyser rejects is a CompileError, wherever the error falls', async () => {
+    const rules = ['CA1062', 'CA1822', 'CA1823'].map((id) => `dotnet_diagnostic.${id}.severity = error`);
+    const cwd = littleProject({
+      ...SHOP,
+      'Shop/.editorconfig': ['[*.cs]', ...rules].join('\n'),
+      'Shop/Ages.cs': `\uFEFFpublic class Ages
+{
+    static readonly int Oldest = 120;
+    public int Least { get; set; }
+    public bool IsAdult(int age) { return age >= Least; }
+    public static bool IsTooOld(int age) { return age > Oldest; }
+    internal static int LengthOf(string name) => name == null ? 0 : name.Length;
+}
+`,
+      'Shop/Names.cs': 'public static class Names { public static int Size(string name) => Ages.LengthOf(name); }\n',
+      'Tests/AgeTests.cs': `public class T
+{
+    [Xunit.Fact] public void Knows() => Xunit.Assert.True(new Ages().IsAdult(4) && Names.Size("Al") == 2);
+}
+`,
+    });
+    const { result } = await run({ cwd, concurrency: 1, mutators: ['EqualityOperator', 'DeletedBody'] });
+    const verdicts = result.mutants.map(({ symbol, replacement, status, reason }) => {
+      return `${symbol}: ${replacement}: ${status === 'CompileError' ? reason.split(':')[0] : status}`;
+    });
+    expect(verdicts).toEqual([
+      'Ages.IsAdult: { return default; }: CA1822',
+      'Ages.IsAdult: age > Least: Survived',
+      'Ages.IsAdult: age < Least: Killed',
+      'Ages.IsTooOld: { return default; }: CA1823',
+      'Ages.IsTooOld: age >= Oldest: NoCoverage',
+      'Ages.IsTooOld: age < Oldest: NoCoverage',
+      'Ages.LengthOf: name != null: CA1062',
+    ]);
+  });
+
   test('tests for a runtime that is too old are named, with the remedy', async () => {
     const packages = ['Microsoft.NET.Test.Sdk@16.10.0', 'xunit@2.4.1'];
     const { code, stderr } = await redcheck(

@@ -9,13 +9,15 @@ import { dotnet, type Printed, type Sdk } from './sdk.ts';
 const PLACED_ERROR = /^\s*(.+?)\((\d+),(\d+)[\d,]*\): error (\w+: .*?)(?: \[[^[\]]*proj(?:::.*)?\])?\r?$/gm;
 const MOST_LINES = 12;
 
+export const compilerFolder = (sdk: Sdk) => path.join(sdk.folder, 'Roslyn/bincore');
+
 /** Runs the C# compiler in the SDK's server. Each argument is as a response file has it, or a bare path. */
 export async function csc(sdk: Sdk, lane: Lane, cwd: string, args: string[]): Promise<Printed> {
   const response = path.join(lane.cache, `${randomUUID()}.rsp`);
   const quoted = (arg: string) => (/[\s#]/.test(arg) && !arg.includes('"') ? `"${arg}"` : arg);
   const lines = [...args.filter((arg) => arg !== '/noconfig'), '/nologo', '/fullpaths', '/utf8output'];
   fs.writeFileSync(response, lines.map(quoted).join('\n'));
-  const program = path.join(sdk.folder, 'Roslyn/bincore/csc.dll');
+  const program = path.join(compilerFolder(sdk), 'csc.dll');
   return dotnet(lane, sdk.env, cwd, ['exec', program, `/shared:${sdk.server}`, '/noconfig', `@${response}`]);
 }
 

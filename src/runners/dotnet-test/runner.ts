@@ -4,6 +4,7 @@ import { digestOfPaths } from '../../host/digest.ts';
 import type { Complaint } from '../../model/complaint.ts';
 import type { Notice } from '../../model/result.ts';
 import type { Invocation, Lane, Runner, Session, SessionOptions } from '../../model/runner.ts';
+import { analysisOf } from './analysis.ts';
 import { requestOf } from './arguments.ts';
 import { type Build, buildFor, hooksFor, type Order, restore } from './build.ts';
 import { complaintsIn, summaryOf } from './compiler.ts';
@@ -42,6 +43,7 @@ async function open(order: Order, { lane, instrumented, patched }: SessionOption
     ...survey,
     units: suites.filter((suite) => suite !== undefined),
     warningsAreErrors: build.projects.some(hasWarningsAsErrors),
+    analysis: analysisOf(build),
     compile: supply.compile,
     prepare: supply.prepare,
     startWorker({ lane: own, group, warm }) {

@@ -6,7 +6,7 @@ import { digestOf, digestOfPath } from '../../host/digest.ts';
 import { runtimeFile } from '../../host/install.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Lane } from '../../model/runner.ts';
-import { csc, summaryOf } from './compiler.ts';
+import { compilerFolder, csc, summaryOf } from './compiler.ts';
 import { referencesOf, type Project } from './projects.ts';
 import type { Sdk } from './sdk.ts';
 
@@ -52,6 +52,18 @@ export async function hostAssembly(sdk: Sdk, lane: Lane, project: Project): Prom
   const beside = fs.readdirSync(output).filter((file) => needs.test(file) || file === 'Redcheck.dll');
   const libraries = beside.map((file) => path.join(output, file));
   return compiled(sdk, lane, HOST_FILE, sources, libraries, runtime, ['/target:exe', '/unsafe']);
+}
+
+/** The program that runs analysers, compiled against the SDK's own compiler and runtime. */
+export function analysisAssembly(sdk: Sdk, lane: Lane): Promise<string> {
+  const major = Number.parseInt(path.basename(sdk.folder));
+  const packs = path.join(sdk.folder, '../../packs/Microsoft.NETCore.App.Ref');
+  const [pack] = fs.globSync(`${major}.*/ref/*`, { cwd: packs });
+  const references = [
+    ...fs.globSync(`${pack}/*.dll`, { cwd: packs }).map((file) => path.join(packs, file)),
+    ...['', '.CSharp'].map((part) => path.join(compilerFolder(sdk), `Microsoft.CodeAnalysis${part}.dll`)),
+  ];
+  return compiled(sdk, lane, 'Redcheck.Analysis.dll', sourcesIn('analysis'), [], references, ['/target:exe']);
 }
 
 const underway = new Map<string, Promise<string>>();
