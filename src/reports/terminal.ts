@@ -1,6 +1,6 @@
 import type { ThresholdResult } from '../checks/survivors/outcome.ts';
 import type { Tally } from '../checks/survivors/score.ts';
-import { verdictWord, notes, because, lister, brokenFileLines } from './blocks.ts';
+import { verdictWord, notes, lister, reasonLister, brokenFileLines } from './blocks.ts';
 import { causeLines } from './cause.ts';
 import { count, number, percent } from './figures.ts';
 import type { FindingSummary, RunSummary } from './summary.ts';
@@ -51,7 +51,8 @@ export function headline({ findings, total, files, testCount, milliseconds, acce
   const judged = total.killed + total.timedOut + survivors;
   const [open, noun] = accepted ? [accepted.unlisted, 'new survivor'] : [survivors, 'survivor'];
   const found = open === 0 ? `No ${noun}s` : `${count(findings.length, 'finding')} from ${count(open, noun)}`;
-  return `${found} among ${count(judged, 'mutant')} (${count(files.length, 'file')}, ${count(testCount, 'test')}, ${duration(milliseconds)})`;
+  const outcome = judged === 0 ? 'No mutant was judged' : `${found} among ${count(judged, 'mutant')}`;
+  return `${outcome} (${count(files.length, 'file')}, ${count(testCount, 'test')}, ${duration(milliseconds)})`;
 }
 
 /** What is wrong, in one line of plain text. */
@@ -104,19 +105,19 @@ export function findingLines(finding: FindingSummary, display: Display, limits: 
 }
 
 function leftOut(summary: RunSummary, display: Display, limits: Limits): string[][] {
-  const list = lister(display, limits.listed);
+  const list = reasonLister(display, limits.listed);
   const { redTests, brokenFiles, unjudged, skipped } = summary;
   return [
     list(`Set aside ${count(redTests.length, 'test')}, red with no mutant on:`, redTests, (test) => [
       `${testLine(test)} (${test.state})`,
-      ...because(test.message, display),
+      test.message,
     ]),
     brokenFileLines(brokenFiles, display, limits.listed),
     list(`Could not judge ${count(unjudged.length, 'mutant')}:`, unjudged, (mutant) => [
       `${place(mutant)}  [${mutant.id}]`,
-      ...because(mutant.reason, display),
+      mutant.reason,
     ]),
-    list(`Skipped ${count(skipped.length, 'file')}:`, skipped, (file) => [
+    lister(display, limits.listed)(`Skipped ${count(skipped.length, 'file')}:`, skipped, (file) => [
       `${place(file)}  ${messageLines(file.reason)[0]}`,
     ]),
   ];

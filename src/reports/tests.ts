@@ -1,6 +1,6 @@
 import type { CheckedTest, Tell, TestsResult, TestVerdict } from '../checks/tests/findings.ts';
 import type { Notice } from '../model/result.ts';
-import { verdictWord, notes, because, lister, brokenFileLines } from './blocks.ts';
+import { verdictWord, notes, reasonLister, brokenFileLines } from './blocks.ts';
 import { breakdown, count } from './figures.ts';
 import { duration, harmless, indent, messageLines, noticeLines, paragraphs, place, type Display } from './text.ts';
 
@@ -51,7 +51,7 @@ export function testsReport(result: TestsResult & { obstacle?: Notice }, display
   const hidden = findings.length - shown.flat().length;
   const proven = all || tests.length <= BRIEF.proven ? rest('proven') : [];
   const most = all ? Infinity : BRIEF.unjudged;
-  const list = lister(display, most);
+  const list = reasonLister(display, most);
   const verdicts = tests.map(({ verdict }) => verdict);
   const counts = tests.length > 0 ? `: ${breakdown(VERDICTS, verdicts)}` : '';
   return paragraphs([
@@ -65,7 +65,7 @@ export function testsReport(result: TestsResult & { obstacle?: Notice }, display
     hidden > 0 ? [colours.dim(`… and ${count(hidden, 'more test')} to look at. Add --all to list every one.`)] : [],
     list(`Could not judge ${count(rest('unjudged').length, 'test')}:`, rest('unjudged'), (test) => [
       `${place(test)}  ${harmless(test.name)}`,
-      ...because(test.evidence.summary, display),
+      test.evidence.summary,
     ]),
     brokenFileLines(brokenFiles, display, most),
     notes(notices, display),

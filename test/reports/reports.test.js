@@ -85,6 +85,16 @@ describe('the terminal report', () => {
     expect(text).toMatch(/k3f9a[^]*src\/a.js +2 +1 +1 +0 +75.0%[^]*Score 75.0% \(50.0% without timeouts\)/);
   });
 
+  test('gives a reason once when a whole suite is red for it, and claims no lack of survivors', () => {
+    const red = Array.from({ length: 20 }, (_, index) => testOf(`t${index}`, 'failing', { message: 'no storage' }));
+    const result = resultOf(TEXT, [survivor({ status: 'RuntimeError' })], {
+      tests: [...red, testOf('last', 'failing', { message: 'expected 6' })],
+    });
+    expect(shown(result)).toMatch(/^No mutant was judged/);
+    expect(shown(result)).toMatch(/t0 \(failing\)\n +no storage\n +The same goes for 19 more\.\n.*last.*\n +expected 6/);
+    expect(shown(result, { all: true }).match(/no storage/g)).toHaveLength(20);
+  });
+
   test('names red tests, broken and skipped files, unjudged mutants and notices', () => {
     const text = shown(
       resultOf(TEXT, [killed, survivor({ status: 'RuntimeError', reason: 'the worker died' })], {
