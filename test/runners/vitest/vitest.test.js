@@ -99,14 +99,23 @@ describe.each([
   });
 });
 
-test('a page that moves to another origin is led back, so that its process can serve again', async () => {
+test('a process serves again after its page has moved to another origin and left broadcast channels open', async () => {
   const log = path.join(littleProject({}), 'processes');
   const result = await mutate(
     {
       'package.json': manifest,
       'src/sum.js': LEAVES_TRACES['src/sum.js'],
+      'node_modules/tabs/package.json': { name: 'tabs', type: 'module' },
+      'node_modules/tabs/index.js': `export const kept = new BroadcastChannel('kept');
+        export const open = () => new BroadcastChannel('opened');`,
       'page.test.js': `// @vitest-${'environment'} jsdom
-        ${API} ${USES_SUM.replace('..', '.')} import fs from 'node:fs';
+        ${API} ${USES_SUM.replace('..', '.')} import fs from 'node:fs'; import { kept, open } from 'tabs';
+        test('broadcasts', async () => {
+          open().postMessage('open');
+          const heard = new Promise((resolve) => (new BroadcastChannel('kept').onmessage = resolve));
+          kept.postMessage('hello');
+          expect((await heard).data).toBe('hello');
+        });
         test('moves', () => {
           fs.appendFileSync(${JSON.stringify(log)}, process.pid + ' ' + location.hostname + '\\n');
           jsdom.reconfigure({ url: 'https://shop.example/' });
@@ -115,6 +124,7 @@ test('a page that moves to another origin is led back, so that its process can s
     { mutators: ['EqualityOperator'], concurrency: 1 },
   );
   expect(result.mutants.map(({ status }) => status)).toEqual(Array(4).fill('Survived'));
+  expect(result.tests.filter(({ state }) => state !== 'passing')).toEqual([]);
   const trials = fs.readFileSync(log, 'utf8').trim().split('\n');
   expect(trials.filter((trial) => !trial.endsWith(' localhost'))).toEqual([]);
   expect(new Set(trials).size).toBeLessThan(trials.length);
