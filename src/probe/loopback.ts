@@ -5,21 +5,31 @@ import type { Clock } from './clock.ts';
 import type { TimerQueue } from './timers.ts';
 
 const real = { setImmediate, setInterval, clearInterval, now: performance.now.bind(performance) };
-/** Longer than the system holds back a small packet. */
+/** For traffic that cannot be accounted for: longer than the system holds back a small packet. */
 const QUIET_MILLISECONDS = 60;
-const WATCH_MILLISECONDS = 20;
+const WATCH_MILLISECONDS = 2;
 /** A server that checks its requests' age more often than by default is being tested for that. */
 const USUAL_CHECKING_INTERVAL = 30_000;
 
 type Holder = Socket | Server;
 
 interface Traffic {
+  /** The port at the client's end, which both ends of a connection have in common. */
+  clientPort: number;
   state: string;
   /** When it was first seen so, on the worker's clock. */
   since: number;
 }
 
 const holdsLoop = (holder: Holder): boolean => Reflect.get(holder, '_handle')?.hasRef?.() === true;
+
+/** Each end has read all that the other wrote, and neither is closing, so the system holds nothing of theirs. */
+function isAtRest(ends: Socket[]): boolean {
+  return (
+    ends.length === 2 &&
+    ends.every((end, index) => end.readyState === 'open' && end.bytesRead === ends[1 - index]!.bytesWritten)
+  );
+}
 
 /** The listeners through which Node's HTTP client passes a socket's timeout on to the request and its response. */
 const RELAYS = new Set(['onTimeout', 'emitRequestTimeout', 'responseOnTimeout']);
@@ -71,7 +81,8 @@ export class Loopback {
     this.#servers.add(server);
     this.#watch ??= real
       .setInterval(() => {
-        if (!this.#moved() && real.now() - this.#movedAt >= QUIET_MILLISECONDS) this.release();
+        if (this.#moved()) return;
+        if (this.#isAllDelivered() || real.now() - this.#movedAt >= QUIET_MILLISECONDS) this.release();
       }, WATCH_MILLISECONDS)
       .unref();
     this.#hold();
@@ -112,10 +123,15 @@ export class Loopback {
     for (const known of [this.#servers, this.#sockets, ...Object.values(this.#clientPorts)]) known.clear();
   }
 
-  #follow(socket: Socket, end: 'made' | 'accepted', clientPort: number | undefined): void {
-    this.#clientPorts[end].add(clientPort ?? -1);
-    this.#sockets.set(socket, { state: '', since: 0 });
+  #follow(socket: Socket, end: 'made' | 'accepted', clientPort = -1): void {
+    this.#clientPorts[end].add(clientPort);
+    this.#sockets.set(socket, { clientPort, state: '', since: 0 });
     this.#hold();
+  }
+
+  #isAllDelivered(): boolean {
+    const connections = Map.groupBy(this.#sockets.keys(), (socket) => this.#sockets.get(socket)!.clientPort);
+    return connections.values().every(isAtRest);
   }
 
   /** Takes hold again if anything was sent, received or closed since the last look. */
