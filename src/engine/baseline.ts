@@ -59,6 +59,9 @@ export async function survey(suite: Suite, surveyor: Surveyor): Promise<void> {
   }
 
   let seen: Observation = await station.run(suite, BASELINE);
+  // Another process would look for a server on its real port, and so may whatever has failed.
+  if (seen.effects.includes('port') && (seen.effects.includes('process') || !passed(seen)))
+    seen = await station.run(suite, BASELINE, { alone: true });
   if (passed(seen)) {
     learn(lab, suite, seen);
     const read = sourcesRead(seen, surveyor);

@@ -95,7 +95,7 @@ async function inFull(hearing: Case): Promise<Result | undefined> {
     const again = await trial(hearing, undefined, { alone });
     if (again.hit && sameFailure(result, again)) return again;
   }
-  if (result.end !== 'finished' || isSealed(suite, result)) return result;
+  if (result.end === 'runaway' || result.end === 'unbuildable' || isSealed(suite, result)) return result;
 
   // What an earlier mutant left behind, chance or another worker would not cause the same failure again.
   const [{ test, message } = { test: undefined, message: '' }] = result.failures;

@@ -48,10 +48,13 @@ export class Station {
   }
 
   run(suite: Suite, trial: Omit<Trial, 'unit'>, conditions: Conditions = {}): Promise<Result> {
-    const work = () => this.#run(suite, trial, conditions.cold ?? suite.depth !== 'reload', conditions.hasty);
+    const { effects } = suite;
+    const cold = conditions.cold ?? suite.depth !== 'reload';
+    const isAlone = conditions.alone || effects.has('shared') || (cold && effects.has('port'));
+    const work = () => this.#run(suite, { ...trial, movesPorts: !cold && !isAlone }, cold, conditions.hasty);
     const { outside } = this.#lab;
-    if (conditions.alone || suite.effects.has('shared')) return outside.alone(work);
-    return suite.effects.has('process') || !trial.usual ? outside.together(work) : work();
+    if (isAlone) return outside.alone(work);
+    return effects.has('process') || effects.has('port') || !trial.usual ? outside.together(work) : work();
   }
 
   /** The worker that would run the suite's next warm trial, if it has started. */

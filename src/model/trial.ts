@@ -46,6 +46,8 @@ export interface Trial {
   usual?: Effort;
   /** A run that would wait longer than this, as its tests see time, is taken never to end. */
   patience?: number;
+  /** Other trials may be running, so a server that asks for a fixed port is to get a stand-in. Never in a cold worker. */
+  movesPorts?: boolean;
   /** Asks why a mutant survived. The worker judges no mutant afterwards. */
   inquiry?: Inquiry;
 }
@@ -89,10 +91,11 @@ export interface Recording {
  * - `chance`: it used random numbers, the clock or timers.
  * - `files`: it wrote inside its copy or home folder.
  * - `loopback`: it ran a server of its own on a port that the system chose, or talked to that.
+ * - `port`: that server asked for a fixed port, and got a stand-in that no other process knows of.
  * - `process`: it started a process or thread, or used the network, with consequences unknown.
  * - `shared`: it used what another worker could be using, such as a fixed port.
  */
-export type Effect = 'dependency' | 'chance' | 'files' | 'loopback' | 'process' | 'shared';
+export type Effect = 'dependency' | 'chance' | 'files' | 'loopback' | 'port' | 'process' | 'shared';
 
 /**
  * The files that a run loaded, read or looked for, whether they exist or not, and the folders that it listed. They are

@@ -5,11 +5,12 @@ import vm from 'node:vm';
 import threads from 'node:worker_threads';
 import { isInside, isInstalled, relativePath } from '../host/paths.ts';
 import type { Lane } from '../model/runner.ts';
-import type { Effect } from '../model/trial.ts';
+import type { Effect, Trial } from '../model/trial.ts';
 import { callerFile } from './callers.ts';
 import { watchDatabases } from './databases.ts';
 import { InputLog } from './inputs.ts';
 import type { Loopback } from './loopback.ts';
+import { Ports } from './ports.ts';
 import { Threads } from './threads.ts';
 import { pathOf, watch, watchFs } from './watch.ts';
 import { watchWrites } from './writes.ts';
@@ -44,6 +45,8 @@ export class Effects {
   readonly #servers = new Set<net.Server>();
   /** Ports that the system chose for this trial. A test may close such a server, and use its port for another. */
   readonly #granted = new Set<number>();
+  readonly #ports = new Ports();
+  #movesPorts = false;
 
   constructor(lane: LanePlaces) {
     this.#lane = lane;
@@ -53,11 +56,12 @@ export class Effects {
     this.#watchNetwork();
   }
 
-  begin(recording: boolean): void {
+  begin({ record, movesPorts = false }: Trial): void {
+    this.#movesPorts = movesPorts;
     this.seen = new Set();
     this.written = new Set();
     this.readsOutside = false;
-    this.reads = recording ? new Set() : undefined;
+    this.reads = record ? new Set() : undefined;
   }
 
   /** Ends the servers and connections that the trial left open, as the end of its process would. */
@@ -66,6 +70,7 @@ export class Effects {
     this.#closers.clear();
     this.#servers.clear();
     this.#granted.clear();
+    this.#ports.reset();
   }
 
   /** The tests have seen the text of a file of the copy. */
@@ -165,8 +170,10 @@ export class Effects {
     watch<net.Server>(net.Server.prototype, 'listen', (values, server) => {
       const address = addressIn(values);
       const isChosenBySystem = !address || address === '0' || this.#granted.has(Number(address));
-      this.seen.add(isChosenBySystem ? 'loopback' : 'process');
-      if (isChosenBySystem) server.prependOnceListener('listening', () => this.#granted.add(portOf(server) ?? 0));
+      const isMoved = !isChosenBySystem && this.#movesPorts && this.#ports.move(Number(address));
+      this.seen.add(isChosenBySystem || isMoved ? 'loopback' : 'process');
+      if (isMoved) this.seen.add('port');
+      else if (isChosenBySystem) server.prependOnceListener('listening', () => this.#granted.add(portOf(server) ?? 0));
       else if (!isPrivate(address)) this.seen.add('shared');
       this.#servers.add(server);
       this.loopback?.serving(server);

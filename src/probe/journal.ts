@@ -20,6 +20,7 @@ export class Journal {
   ran = 0;
   /** Whether the mutant had been reached when the first failure came. */
   hitBeforeFailure: boolean | undefined;
+  isStuck = false;
   /** Brings in what other processes have reached. */
   hearGuests = () => {};
 
@@ -43,7 +44,7 @@ export class Journal {
   }
 
   get settled(): boolean {
-    return this.#board.runaway || (this.failures.length > 0 && !this.#trial.exhaustive);
+    return this.#board.runaway || this.isStuck || (this.failures.length > 0 && !this.#trial.exhaustive);
   }
 
   selects(position: Position): boolean {
@@ -78,13 +79,20 @@ export class Journal {
   }
 
   failed(error: unknown, test?: Position, kind?: Failure['kind']): void {
-    if (test !== undefined && this.#trial.excused?.includes(test)) return;
+    if (this.isStuck || (test !== undefined && this.#trial.excused?.includes(test))) return;
     if (this.failures.length > 0 && (!this.#trial.exhaustive || this.failures.some((known) => known.test === test)))
       return;
     this.hearGuests();
     this.hitBeforeFailure ??= this.#board.hits > 0;
     const described = describeFailure(error);
     this.failures.push({ test, kind: kind ?? described.kind, message: described.message });
+  }
+
+  /** The run would never end. What fails from here on does so only because it is being made to. */
+  gotStuck(): void {
+    this.hearGuests();
+    this.hitBeforeFailure ??= this.#board.hits > 0;
+    this.isStuck = true;
   }
 
   recording(root: string, reads: Iterable<string>): Recording {

@@ -147,7 +147,7 @@ export class Probe {
     };
     this.#current = current;
     this.#board.begin(trial);
-    this.#effects.begin(trial.record === true);
+    this.#effects.begin(trial);
     this.inputs.begin(trial.unit);
     channel?.unref();
     this.#resources = getActiveResourcesInfo().length;
@@ -205,7 +205,7 @@ export class Probe {
     }
     journal.hearGuests();
     return {
-      end: board.runaway ? 'runaway' : end,
+      end: board.runaway ? 'runaway' : journal.isStuck ? 'stuck' : end,
       failures: journal.failures,
       ran: journal.ran,
       hit: journal.hitBeforeFailure ?? board.hits > 0,
@@ -294,9 +294,20 @@ export class Probe {
     if (drains.length > 0 && (!isHeld || (overdue && journal.settled))) {
       realImmediate(() => drains.splice(0).forEach((resolve) => resolve()));
     } else if (!queue) channel?.ref();
-    else if (overdue) current.abandon('stuck');
+    else if (overdue) this.#unstick(current);
     // A process or thread that does not hold the loop may still be at work, in real time.
     else if (hasGuests) queue.waitForNext();
     else queue.skipToNext();
+  }
+
+  /** Takes away all that a run which would never end can be waiting for. If it then ends, the worker is saved. */
+  #unstick({ journal, abandon }: Current): void {
+    if (journal.isStuck) return abandon('stuck');
+    journal.gotStuck();
+    this.#clock!.queue.reset();
+    this.#loopback!.close();
+    this.#effects.closeLeftovers();
+    // Without another turn, the loop would not fall idle again.
+    realImmediate(() => {});
   }
 }

@@ -117,6 +117,54 @@ describe('a failure that no mutant explains is looked into in a new worker, alon
   });
 });
 
+describe('a server on a fixed port', () => {
+  const serving = (rest = '') => ({ one: `machine.listens(); ${rest}; ${ONE}` });
+
+  test.each([
+    [
+      'gets a stand-in, and runs beside other workers',
+      simple(KILLED, serving()),
+      'record warm #0; 0 warm #0 fails ×2; plain warm #0 ×9',
+    ],
+    [
+      'gets the real one, alone, if the tests start a process',
+      simple(KILLED, serving("machine.uses('process')")),
+      'record warm #0; record warm #0 alone; 0 warm #0 alone fails ×2; plain warm #0 alone ×9',
+    ],
+    [
+      'or fail with the stand-in',
+      simple(KILLED, serving(failsOn(1))),
+      'record warm #0 fails; record warm #0 alone; 0 warm #0 alone fails ×2; plain warm #0 alone ×9',
+    ],
+    [
+      'or must run in new processes',
+      simple(KILLED, serving('same(machine.worker.ran, undefined); machine.worker.ran = true')),
+      'record warm #0; 0 warm #0 fails; plain warm #1 alone; plain warm #1 alone fails; plain cold alone ×5; 0 cold alone fails; plain cold alone ×8',
+    ],
+  ])('%s', async (_, files, expected) => {
+    expect(await diary(files)).toBe(expected);
+  });
+
+  test('has no stand-in while another trial holds the real port', async () => {
+    const { trials } = await run(
+      {
+        ...simple('return «1 → 2 → 3 → 4 → 5 → +1»', serving()),
+        'b.test.js': simple('', serving("machine.uses('process')"))['a.test.js'],
+      },
+      { job: { concurrency: 2 } },
+    );
+    const [moved, real] = [true, false].map((moves) => trials.filter(({ movesPorts }) => movesPorts === moves));
+    expect(moved.some(({ beside }) => beside.length > 0)).toBe(true);
+    expect(real.length).toBeGreaterThan(0);
+    expect(real.flatMap(({ beside }) => beside)).toEqual([]);
+  });
+
+  test('a new process is never told to move it', async () => {
+    const { trials } = await run(simple(KILLED, { one: `same(machine.warm, false); ${ONE}` }));
+    expect(new Set(trials.filter(({ warm }) => !warm).map(({ movesPorts }) => movesPorts))).toEqual(new Set([false]));
+  });
+});
+
 describe('a file that depends on chance is repeated', () => {
   const CHANCY = simple(KILLED, { one: `machine.uses('chance'); ${ONE}` });
 

@@ -15,10 +15,11 @@ function same(actual, expected) {
 }
 
 /** What a little test can ask of its surroundings, to play a flaky, slow, polluted or dying one. */
-function machineFor(seen, { lane, warm, memory, outside, instrumented, board }) {
+function machineFor(seen, { lane, warm, memory, outside, instrumented, board, movesPorts }) {
   return {
     warm,
     instrumented,
+    listens: () => seen.effects.push(...(movesPorts ? ['loopback', 'port'] : ['process', 'shared'])),
     /** Lasts as long as the worker, as the state of a dependency does. */
     worker: memory,
     /** Shared by all workers. */
@@ -106,7 +107,7 @@ async function runTrial(trial, files, setting) {
   board.begin(trial);
   const journal = new Journal(withAbsurdities(trial, board.witness), board);
   const seen = { end: 'finished', effects: [], milliseconds: 0, reads: [], inputs: [] };
-  const machine = machineFor(seen, { ...setting, board });
+  const machine = machineFor(seen, { ...setting, board, movesPorts: trial.movesPorts });
   const times = new Map();
   try {
     const globals = { globalThis: { __redcheck: board }, machine, same, expect, vi };
