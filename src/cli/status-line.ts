@@ -24,7 +24,9 @@ export class StatusLine {
   }
 
   show(progress: Progress): void {
-    if (progress.phase !== this.#progress.phase) this.#phaseStart = performance.now();
+    // An audit goes through one phase several times in a row.
+    if (progress.phase !== this.#progress.phase || totalOf(progress) !== totalOf(this.#progress))
+      this.#phaseStart = performance.now();
     this.#progress = progress;
   }
 
@@ -53,3 +55,5 @@ export async function withProgress<Result>(
   using line = new StatusLine(process.stderr);
   return await work((progress) => line.show(progress));
 }
+
+const totalOf = (progress: Progress) => ('total' in progress ? progress.total : undefined);

@@ -5,7 +5,7 @@ import type { Controls } from './controls.ts';
 import { hasEvidence } from './patches.ts';
 import type { Guide, Killer } from './plan.ts';
 import type { Conditions, Result, Station } from './station.ts';
-import { excusedIn, mayWait, type Suite } from './suite.ts';
+import { excusedIn, type KnownTest, mayWait, positionsOf, type Suite } from './suite.ts';
 import { isDoubtful, passed, sameFailure, verdictOf } from './verdict.ts';
 
 export interface Court {
@@ -146,10 +146,14 @@ async function byShortcut(hearing: Case): Promise<Result | undefined> {
 async function standsAlone({ station, suite }: Case, position: Position): Promise<boolean> {
   const known = suite.tests.get(position);
   if (!known) return false;
-  if (known.standsAlone === undefined) {
-    const result = await station.run(suite, { only: [position], record: true, usual: suite.usual });
-    const record = result.recording?.tests.find((test) => test.position === position);
-    known.standsAlone = passed(result) && record?.state === 'passed' && record.calls === known.record.calls;
-  }
-  return known.standsAlone;
+  return (known.standsAlone ??= await standAlone(station, suite, [known]));
+}
+
+/** Whether some tests, with no others, pass and make the same calls as in their places. */
+export async function standAlone(station: Station, suite: Suite, tests: KnownTest[]): Promise<boolean> {
+  const result = await station.run(suite, { only: positionsOf(tests), record: true, usual: suite.usual });
+  const records = new Map(result.recording?.tests.map((record) => [record.position, record]));
+  const isAlike = ({ record: { position, calls } }: KnownTest) =>
+    records.get(position)?.state === 'passed' && records.get(position)!.calls === calls;
+  return passed(result) && tests.every(isAlike);
 }

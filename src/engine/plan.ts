@@ -3,7 +3,7 @@ import type { Skipped } from '../model/language.ts';
 import { type Mutant, ValueKind } from '../model/mutant.ts';
 import type { Position } from '../model/trial.ts';
 import type { Target } from './job.ts';
-import type { KnownTest, Suite } from './suite.ts';
+import { type KnownTest, positionsOf, type Suite, timeOf } from './suite.ts';
 
 export interface Mutations {
   /** The files that have mutants, each with its instrumented text. */
@@ -44,8 +44,6 @@ export interface Killer {
 
 /** Leaving tests out is worth its further trials only if it saves this much, or with fewer tests a long time. */
 const WORTH_SKIPPING = { tests: 8, milliseconds: 10, longTime: 500 };
-
-const timeOf = (tests: KnownTest[]) => tests.reduce((sum, { record }) => sum + record.milliseconds, 0);
 
 /** Guesses where a mutant will be killed. A wrong guess costs time and changes no verdict. */
 export class Guide {
@@ -102,7 +100,7 @@ export class Guide {
         const least = before.length - tests.length >= fewest ? WORTH_SKIPPING.milliseconds : WORTH_SKIPPING.longTime;
         return saved >= Math.max(least, 2 * timeOf(tests));
       })
-      .map((tests) => tests.map(({ record }) => record.position));
+      .map(positionsOf);
   }
 
   killed(mutant: Mutant, killer: Killer): void {

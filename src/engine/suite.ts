@@ -9,6 +9,9 @@ export interface KnownTest {
   standsAlone?: boolean;
 }
 
+export const positionsOf = (tests: KnownTest[]) => tests.map(({ record }) => record.position);
+export const timeOf = (tests: KnownTest[]) => tests.reduce((sum, { record }) => sum + record.milliseconds, 0);
+
 /** A unit, with all that the run has learnt about it. */
 export interface Suite {
   unit: Unit;

@@ -66,6 +66,24 @@ test.each([
   expect((await judge(cwd)).findings).toMatchObject([{ kind: 'weakened', file: 'test/paint.test.js' }]);
 });
 
+test('to skip a test does not cost a run of its slow neighbour for each mutant that it only reaches', async () => {
+  const log = path.join(repository({ runs: '' }), 'runs');
+  const sums = Array.from({ length: 12 }, (_, index) => `n + ${index + 1}`);
+  const slow = `test('slow', () => {
+  process.getBuiltinModule('node:fs').appendFileSync(${JSON.stringify(log)}, '.');
+  for (const end = process.hrtime.bigint() + 250_000_000n; process.hrtime.bigint() < end; );
+});`;
+  const exact = "test('tins', () => (code.sums(1), assert.equal(code.tins(12), 3)));";
+  const cwd = repository({
+    'redcheck.config.json': { mutators: ['ArithmeticOperator'] },
+    'src/paint.js': `${PAINT}export const sums = (n) => [${sums}];\n`,
+    'test/paint.test.js': testsOf('paint', exact, slow),
+  });
+  edit(cwd, { 'test/paint.test.js': testsOf('paint', exact.replace('test', 'test.skip'), slow) });
+  expect(places(await judge(cwd))).toEqual(['weakened test/paint.test.js:4']);
+  expect(fs.readFileSync(log, 'utf8').length).toBeLessThan(sums.length);
+});
+
 test('code that only sounds like test material makes no test suspect, and data that only tests use does', async () => {
   const FOUR = 'export const size = 4;\n';
   const cwd = repository({

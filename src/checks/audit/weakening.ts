@@ -1,6 +1,7 @@
 import type { Job } from '../../engine/job.ts';
 import { mutationRun } from '../../engine/run.ts';
-import type { Suite } from '../../engine/suite.ts';
+import { mayBeCaughtBy } from '../../engine/screening.ts';
+import type { KnownTest, Suite } from '../../engine/suite.ts';
 import type { Judged, Test } from '../../model/result.ts';
 import { isDetected } from '../survivors/score.ts';
 
@@ -19,21 +20,20 @@ export interface Catch {
 /** Judges, at the base, only what the suspected tests reach, and only by the files that hold them. */
 export async function caughtBy(suspicion: Suspicion, base: Job): Promise<Catch[]> {
   const suspects = new Map<string, Test>();
-  const sitesOf = ({ tests, reach, loadSites }: Suite) => {
-    const own = [...tests.values()].filter(({ test }) => test.state === 'passing' && suspicion.includes(test));
-    for (const { test } of own) suspects.set(test.id, test);
-    if (own.length === 0) return [];
-    const isReached = ([site, by]: [number, typeof own]) =>
-      loadSites.has(site) || by.some(({ test }) => suspects.has(test.id));
-    return [...reach].filter(isReached).map(([site]) => site);
-  };
   const { mutants } = await mutationRun({
     ...base,
     surveys: (files) => files.some(suspicion.concerns),
-    async choose(all, { suites }) {
-      const sites = new Set(suites.flatMap(sitesOf));
-      const patches = suspects.size > 0 && suites.some(({ depth }) => depth === 'none');
-      return all.filter((mutant) => patches || (mutant.switch && sites.has(mutant.switch.site)));
+    async choose(all, prepared) {
+      const wanted = new Map<Suite, KnownTest[]>();
+      for (const suite of prepared.suites) {
+        const own = [...suite.tests.values()].filter(
+          ({ test }) => test.state === 'passing' && suspicion.includes(test),
+        );
+        for (const { test } of own) suspects.set(test.id, test);
+        if (own.length > 0) wanted.set(suite, own);
+      }
+      if (suspects.size > 0 && prepared.suites.some(({ depth }) => depth === 'none')) return all;
+      return mayBeCaughtBy(wanted, all, prepared, base.onProgress);
     },
   });
   return mutants.filter(isDetected).flatMap((mutant) => {
