@@ -65,7 +65,7 @@ test('a server on a fixed port has it only where another process asks, and alway
       'src/app.js': `export const tellPort = (request, response) => response.end(String(request.socket.localPort));
         export const [near, far, spare] = [1 + 2, 3 + 4, 5 + 6];
         export const port = near === 3 ? ${own} : ${taken};`,
-      'test/own.test.js': `${listening(own.port)}
+      'test/own.test.js': `${listening(own)}
         test('sees its port', async () => {
           await once(server.listen(${own}), 'listening');
           assert.equal(server.address().port, ${own});
@@ -78,7 +78,7 @@ test('a server on a fixed port has it only where another process asks, and alway
         });`,
       'test/any.test.js': `${listening(0)}
         test('finds a free port', () => once(server.listen(app.port), 'listening'));`,
-      'test/visited.test.js': `${listening(visited.port)}
+      'test/visited.test.js': `${listening(visited)}
         test('is visited', async () => {
           await once(server.listen(${visited}), 'listening');
           const visit = 'fetch(process.argv[1]).then((answer) => answer.text()).then(console.log)';
