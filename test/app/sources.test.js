@@ -21,6 +21,7 @@ const PRODUCT = [
   'src/build/plan.ts',
   'src/checks/tests/judge.ts',
   'src/latest.ts',
+  'src/lib/testing/harness.ts',
   'src/scripts/load.ts',
 ];
 const SUPPORT = [
@@ -35,6 +36,12 @@ const SUPPORT = [
   'src/Button.stories.tsx',
   'src/types.d.ts',
   'src/setupTests.ts',
+  'src/testing/setup-tests.ts',
+  'src/testing/data.ts',
+  'src/utils/test/test.utils.ts',
+  'src/utils/test/users.ts',
+  'playwright/login-page.ts',
+  'plopfile.cjs',
   'examples/a.js',
   'src/benchmarks/a.ts',
   'scripts/release.js',

@@ -16,13 +16,16 @@ const COMPILED_SUPPORT =
 const SUPPORT_FOLDER =
   /^(__\w+__|mocks?|fixtures?|stories|examples?|bench|benchmarks?|test[-_]?(utils?|helpers?|data|support|d))$/i;
 const SUPPORT_FILE =
-  /^\.|\.d(\.\w+)?\.[cm]?ts$|\.(test|spec|test-d|spec-d|tst|e2e|cy|bench|benchmark|stories|story|mocks?|fixtures?|min)\.\w+$|^(setup[-_.]?tests?|tests?[-_.]?(setup|utils?|helpers?))\.\w+$/i;
+  /^\.|\.d(\.\w+)?\.[cm]?ts$|\.(test|spec|test-d|spec-d|tst|e2e|cy|bench|benchmark|stories|story|mocks?|fixtures?|min)\.\w+$/i;
+const TEST_HELPER = /(^|\/)(setup[-_.]?tests?|tests?[-_.]?(setup|utils?|helpers?))\.\w+$/i;
+/** A product may have a folder of this name too, but not with a set-up file or test helper in it. */
+const HELPERS_FOLDER = /^test(s|ing)?$/i;
 
 /** Not product code at the top of a package. Deeper down, `scripts` or `build` is just a name. */
 const TOP_FOLDER =
-  /^((dist|build)([-_].*)?|out|esm|cjs|umd|coverage|reports|scripts?|support|docs?|demos?|samples?|playgrounds?|website|public|static|vendor|perf)$/i;
+  /^((dist|build)([-_].*)?|out|esm|cjs|umd|coverage|reports|scripts?|support|docs?|demos?|samples?|playgrounds?|playwright|website|public|static|vendor|perf)$/i;
 const TOP_FILE =
-  /\.(config|conf|setup|workspace)(\.[\w-]+)*\.\w+$|^(gulpfile|gruntfile|tests?|bench|benchmarks?|examples?|build)\.|^test-/i;
+  /\.(config|conf|setup|workspace)(\.[\w-]+)*\.\w+$|^(gulpfile|gruntfile|plopfile|tests?|bench|benchmarks?|examples?|build)\.|^test-/i;
 
 /** Judged by its name and place alone, for use before any runner has been asked. */
 export function isTestFile(file: string): boolean {
@@ -65,6 +68,7 @@ export function productFiles(files: string[], base: string, project: string, tes
   const holdsTests = memoised((folder) =>
     files.some((file) => file.startsWith(folder) && (testFiles.has(file) || TEST_NAME.test(file))),
   );
+  const holdsHelper = memoised((folder) => files.some((file) => file.startsWith(folder) && TEST_HELPER.test(file)));
 
   return files.filter((file) => {
     if (COMPILED.test(file)) return !COMPILED_SUPPORT.test(file.slice(base.length));
@@ -77,11 +81,12 @@ export function productFiles(files: string[], base: string, project: string, tes
         if (SUPPORT_FOLDER.test(folder) || outDirs(owner).includes(here)) return false;
         if (parent === owner && TOP_FOLDER.test(folder)) return false;
         if (TEST_FOLDER.test(folder) && (parent === owner || holdsTests(here))) return false;
+        if (HELPERS_FOLDER.test(folder) && holdsHelper(here)) return false;
       }
       parent = here;
       if (isPackage(here)) owner = here;
     }
-    if (SUPPORT_FILE.test(name) || (parent === owner && TOP_FILE.test(name))) return false;
+    if (SUPPORT_FILE.test(name) || TEST_HELPER.test(name) || (parent === owner && TOP_FILE.test(name))) return false;
     return !isCompiled(file, listed, hasSrc(owner) && !file.startsWith(`${owner}src/`));
   });
 }
