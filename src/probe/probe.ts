@@ -2,7 +2,6 @@ import { isBuiltin, syncBuiltinESMExports } from 'node:module';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import type { Observation, Trial } from '../model/trial.ts';
 import type { Adapter, TrialEvents } from './adapter.ts';
-import { Channels } from './channels.ts';
 import { Clock, type Realm } from './clock.ts';
 import { Effects, type LanePlaces } from './effects.ts';
 import { guestListener, inviteGuests } from './guests.ts';
@@ -52,7 +51,6 @@ export class Probe {
   readonly #effects: Effects;
   readonly #clock: Clock | undefined;
   readonly #loopback: Loopback | undefined;
-  readonly #channels: Channels | undefined;
   #current: Current | undefined;
   #inquest: Inquest | undefined;
   #spoiled = false;
@@ -68,7 +66,6 @@ export class Probe {
     if (warm) {
       // Each reload leaves its modules as garbage, and V8 would let the heap grow fourfold before collecting it.
       setFlagsFromString('--heap-growing-percent=60');
-      this.#channels = new Channels();
       this.#clock = new Clock();
       this.#clock.onRead = this.#clock.queue.onFire = () => void this.#effects.seen.add('chance');
       const isClosedOff = () => this.#current?.hasGuests === false && !this.#effects.readsOutside;
@@ -151,7 +148,6 @@ export class Probe {
     this.inputs.begin(trial.unit);
     channel?.unref();
     this.#resources = getActiveResourcesInfo().length;
-    this.#channels?.resume();
 
     const events = this.#events(current, () => (end = 'unbuildable'));
     const testimony = trial.inquiry && (await this.#inquest!.conduct(trial, trial.inquiry, adapter, events));
@@ -226,7 +222,6 @@ export class Probe {
     const restored = this.surroundings.restore();
     this.#loopback?.close();
     this.#effects.closeLeftovers();
-    this.#channels?.end();
     await this.#effects.threads.end(getActiveResourcesInfo().includes('MessagePort'));
     // Closing takes a turn or two, and so may a write that was under way.
     const busy = () => getActiveResourcesInfo().length > this.#resources;

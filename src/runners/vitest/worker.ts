@@ -1,3 +1,4 @@
+import { guardChannels } from '../../probe/channels.ts';
 import { guardPage, type Page } from '../../probe/dom.ts';
 import { callerFile } from '../../probe/callers.ts';
 import type { Adapter } from '../../probe/adapter.ts';
@@ -44,7 +45,10 @@ async function adapt({ address, group, lane }: VitestSetup, probe: Probe): Promi
   };
 
   const turnstile = new Turnstile();
-  if (probe.warm) cacheCompiledModules();
+  if (probe.warm) {
+    cacheCompiledModules();
+    guardChannels(probe.surroundings);
+  }
   const file: FileSpecification = { ...Object.values(context.files)[0]! };
   const runner = await new Promise<TestRunner>((resolve, reject) => {
     void turnstile.turn().then(resolve);
