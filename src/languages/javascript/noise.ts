@@ -129,7 +129,26 @@ const comparatorSize: Filter = ({ path, family }) => {
   return !isZero && isReturned(result) ? "only the sign of a comparator's result counts" : undefined;
 };
 
-const EQUIVALENTS = [neutralOperand, tieInChoice, returnedAwait, idleJump, comparatorSize];
+const MEMO_HOOK = /^(?:React\.)?use(?:Memo|Callback)$/;
+const HOOK = /^(?:React\.)?use(?:Memo|Callback|ImperativeHandle|(?:Layout|Insertion)?Effect)$/;
+
+const constantDependency: Filter = ({ path: { node, parent }, family }) =>
+  family === 'ArrayDeclaration' &&
+  node.type === 'ArrayExpression' &&
+  node.elements.length === 0 &&
+  parent.node.type === 'CallExpression' &&
+  HOOK.test(dottedName(parent.node.callee))
+    ? "a constant among a hook's dependencies never changes"
+    : undefined;
+
+/** A hook with no dependencies only makes its value anew, but a test or an effect may count on its staying the same. */
+function memoising({ path: { node }, family }: Candidate): Noise | undefined {
+  return family === 'DroppedArgument' && node.type === 'CallExpression' && MEMO_HOOK.test(dottedName(node.callee))
+    ? { arid: 'it only changes what is memoised' }
+    : undefined;
+}
+
+const EQUIVALENTS = [neutralOperand, tieInChoice, returnedAwait, idleJump, comparatorSize, constantDependency];
 
 /** Why a mutant says little about the tests, if it does. */
 export function noiseOf(candidate: Candidate, text: string): Noise | undefined {
@@ -137,5 +156,5 @@ export function noiseOf(candidate: Candidate, text: string): Noise | undefined {
     const reason = filter(candidate, text);
     if (reason) return { setAside: `equivalent: ${reason}` };
   }
-  return logging(candidate);
+  return memoising(candidate) ?? logging(candidate);
 }

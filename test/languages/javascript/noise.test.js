@@ -15,12 +15,19 @@ test('console output is judged, and set aside only if it survives', () => {
   expect(mutate(text).mutants.every((mutant) => mutant.switch && !mutant.setAside)).toBe(true);
 });
 
+test('to stop memoising is noise if it survives, but stale dependencies and an effect that always runs are not', () => {
+  const text = 'React.useMemo(a, [b]); useEffect(c, [d])';
+  const arid = mutate(text).mutants.filter((mutant) => mutant.arid);
+  expect(arid.map((mutant) => applyPatch(text, mutant))).toEqual(['React.useMemo(a); useEffect(c, [d])']);
+});
+
 test('a block that does more than log is not noise', () => {
   const [condition] = mutate('if (a) { console.log(b); exit() }').mutants;
   expect([condition.arid, condition.setAside]).toEqual([undefined, undefined]);
 });
 
 test.each([
+  ['useEffect(a, []); useState([])', ['useEffect(a, ["Stryker was here"]); useState([])']],
   ['x = a * 1', ['x = a / 1']],
   ['x = a > b ? a : b', ['x = a >= b ? a : b']],
   ['x = a > b ? a : c', []],
