@@ -9,7 +9,7 @@ export type ExplainedCause = Cause<TestName> & { why: string; next: string };
 const FROM_REQUIREMENT = 'from the requirement';
 
 function whySame({ calls, callCount, sampled }: Cause & { kind: 'same-result' }): string {
-  const tests = sampled ? 'the tests that were compared' : 'the tests';
+  const tests = sampled ? 'the sampled tests' : 'the tests';
   if (calls.length === 0) return `It changes no result in ${tests}.`;
   const more = callCount - calls.length;
   const passed = listed([...calls, ...(more > 0 ? [count(more, 'more call')] : [])]);

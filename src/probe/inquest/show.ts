@@ -22,6 +22,8 @@ const SECRET_TEXT = new RegExp(
 );
 /** All that is invisible or steers a terminal, but for the plain space. */
 const UNPRINTABLE = /(?! )[\p{C}\p{Z}]/gu;
+/** A key that cannot follow a dot. */
+const ODD_KEY = /\.([\w$]*[-:/ ][-\w$:/ ]*)(?=\.|$)/g;
 const LONG_RUN = 12;
 
 function escaped(character: string): string {
@@ -52,6 +54,14 @@ function showEach<Item>(items: Item[], room: number, show: (item: Item, room: nu
   return shown.join(', ');
 }
 
+const ownField = (value: object, key: string): unknown => Object.getOwnPropertyDescriptor(value, key)?.value;
+
+/** React's own fields would take up all the room. */
+function showElement(type: unknown): string {
+  const name = typeof type === 'function' ? ownField(type, 'name') : type;
+  return `<${typeof name === 'string' && /^[\w$-]{1,40}$/.test(name) ? name : 'Element'} />`;
+}
+
 function show(value: unknown, room: number, limits: Limits): string {
   if (typeof value === 'string') return showText(value, limits);
   if (typeof value === 'bigint') return `${value}n`;
@@ -67,6 +77,7 @@ function show(value: unknown, room: number, limits: Limits): string {
     return `[${showEach(value, room, (item, left) => show(item, left, limits))}]`;
   }
   if (!isPlain(value)) return `<${String(value.constructor?.name).replace(/[^\w$]/g, '') || 'object'}>`;
+  if (typeof ownField(value, '$$typeof') === 'symbol' && 'props' in value) return showElement(ownField(value, 'type'));
   const fields = showEach(Object.keys(value), room, (key, left) => {
     const field = Object.getOwnPropertyDescriptor(value, key)!;
     const isSecret = typeof field.value === 'string' && field.value !== '' && SECRET_KEY.test(key);
@@ -79,5 +90,6 @@ function show(value: unknown, room: number, limits: Limits): string {
 /** A call as one short, inert line of source text, without what looks like a secret. */
 export function showCall(callee: string, values: unknown[], limits: Limits): string {
   const list = showEach(values, limits.call, (value, room) => show(value, room, limits));
-  return `${clipped(callee.replace(UNPRINTABLE, escaped), 60)}(${clipped(list, limits.call)})`;
+  const name = callee.replace(ODD_KEY, (_, key: string) => `[${JSON.stringify(key)}]`);
+  return `${clipped(name.replace(UNPRINTABLE, escaped), 60)}(${clipped(list, limits.call)})`;
 }

@@ -1,6 +1,7 @@
 import { IncomingMessage } from 'node:http';
 import { Socket } from 'node:net';
 import * as fc from 'fast-check';
+import { createElement } from 'react';
 import { expect, test } from 'vitest';
 import { captured, revived } from '../../../src/probe/inquest/data.ts';
 import { Digester } from '../../../src/probe/inquest/digest.ts';
@@ -11,6 +12,11 @@ const RUNS = { seed: 4, numRuns: 300 };
 const data = fc.anything({ withBigInt: true, withDate: true, maxDepth: 2, maxKeys: 3, stringUnit: 'binary' });
 const digest = (value) => new Digester(Infinity).of(value);
 const shown = (value) => showCall('f', [value], BRIEFLY);
+
+test('a call shows an element by its tag, and a key that cannot follow a dot in brackets', () => {
+  const elements = [createElement('div', { id: 'a' }), createElement(function Price() {})];
+  expect(showCall('policies.comment:delete', elements, BRIEFLY)).toBe('policies["comment:delete"](<div />, <Price />)');
+});
 
 test('a suggested call, pasted into a test, passes the very arguments that were tried', async () => {
   await fc.assert(
