@@ -36,6 +36,14 @@ function loadUnnoticed(installed: ReturnType<typeof installedMocha>) {
   return installed.core();
 }
 
+/** Mocha matches every title against its filter once for each suite around the test, even if there is no filter. */
+function countUnfiltered(prototype: MochaRunner): void {
+  const { grepTotal } = prototype;
+  prototype.grepTotal = function (suite) {
+    return this._grep === this._defaultGrep ? suite.total() : grepTotal.call(this, suite);
+  };
+}
+
 export function mochaAdapter(setup: MochaSetup, probe: Probe): Adapter {
   const installed = installedMocha(setup.folder);
   const Mocha = loadUnnoticed(installed);
@@ -58,6 +66,7 @@ export function mochaAdapter(setup: MochaSetup, probe: Probe): Adapter {
   let outline: Outline | undefined;
 
   installed.importing().doImport = (file) => loader.import(`${file}`, resolve(installed.home, 'index.js'));
+  countUnfiltered(Mocha.Runner.prototype);
   watchDeclarations(Mocha.Suite.prototype, loader, () => outline);
 
   async function load(current: Outline, files: string[], events: TrialEvents): Promise<Mocha> {

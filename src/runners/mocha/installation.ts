@@ -20,6 +20,7 @@ export interface Suite extends EventEmitter {
   file?: string;
   tests: Runnable[];
   suites: Suite[];
+  total(): number;
   addTest(test: Runnable): Suite;
   addSuite(suite: Suite): Suite;
   getHooks(kind: string): Runnable[];
@@ -28,6 +29,9 @@ export interface Suite extends EventEmitter {
 
 export interface MochaRunner extends EventEmitter {
   suite: Suite;
+  _grep: RegExp;
+  _defaultGrep: RegExp;
+  grepTotal(suite: Suite): number;
   abort(): void;
   dispose(): void;
 }
@@ -61,7 +65,12 @@ export function installedMocha(folder: string) {
   return {
     home,
     core: () =>
-      part<{ new (options: object): Mocha; Suite: { prototype: Suite }; interfaces: Record<string, unknown> }>('mocha'),
+      part<{
+        new (options: object): Mocha;
+        Suite: { prototype: Suite };
+        Runner: { prototype: MochaRunner };
+        interfaces: Record<string, unknown>;
+      }>('mocha'),
     timekeepers: () => ['runnable', 'stats-collector'].map(part),
     utilities: () => part<{ uniqueID(): string }>('utils'),
     importing: () => part<{ doImport(file: unknown): Promise<unknown> }>('nodejs/esm-utils'),
