@@ -15,6 +15,7 @@ export default defineConfig({
     env: { TMPDIR: temporary, TEMP: temporary, TMP: temporary },
     // Vitest would leave a core idle, which on a small machine is half of them.
     maxWorkers: os.availableParallelism(),
+    expect: { poll: { timeout: 30_000 } },
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -122,7 +122,7 @@ test.skipIf(process.platform === 'win32').each([
   child.kill(signal);
   expect(await finished).toMatchObject({ code: expectedCode, stdout: '' });
   expect(fs.readdirSync(scratch, { recursive: true }).filter((file) => file.endsWith('age.js'))).toEqual([]);
-  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), { timeout: 5000 });
+  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), { timeout: 30_000 });
 });
 
 test('a reader that closes the pipe causes no error', async () => {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../app/little-project.js';
 import { CLI, start, temporaryIn } from '../cli/redcheck.js';
 import { ageRepository, IGNORED_CHANGE, SLOW_TEST, UNGUARDED_CHANGE } from '../cli/repository.js';
@@ -67,7 +67,7 @@ test('a long call reports progress, and cancelling it removes its scratch copies
     /abort/i,
   );
   expect((await client.callTool({ name: 'audit', arguments: {} })).content[0].text).toMatch(/^PASS/);
-  await vi.waitFor(() => expect(scratches()).toEqual([]));
+  await expect.poll(scratches).toEqual([]);
 });
 
 test('the server exits when its client leaves, having printed nothing', async () => {

@@ -53,7 +53,7 @@ describe.skipIf(!CHROMIUM)('the HTML report in a browser (needs Chromium)', () =
   async function open(hash, options, place = file) {
     visits.push(await visit(browser, place, hash, options));
     const { page } = visits.at(-1);
-    const shows = (selector) => expect.poll(() => page.locator(selector).first().innerText(), { timeout: 30_000 });
+    const shows = (selector) => expect.poll(() => page.locator(selector).first().innerText());
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
