@@ -3,7 +3,11 @@ import { App } from './app.tsx';
 import { page } from './store.ts';
 import { restoreTheme } from './theme.ts';
 import './styles/theme.css';
-import './styles/layout.css';
+import './styles/base.css';
+import './styles/widgets.css';
+import './styles/top.css';
+import './styles/overview.css';
+import './styles/list.css';
 import './styles/detail.css';
 
 restoreTheme();
