@@ -8,7 +8,7 @@ import { buildFlags, goFlagsForTests } from './build-flags.ts';
 import { readFlags } from './flags.ts';
 import { Launcher } from './launcher.ts';
 import { listPackages, type Listing, type Package, type TestedPackage } from './packages.ts';
-import { linkRuntime, precompileRuntime } from './runtime.ts';
+import { layRuntime, linkRuntime, precompileRuntime } from './runtime.ts';
 import { runTrial, type Knowledge } from './trial.ts';
 
 /** The packages that no binary of these units holds. */
@@ -41,13 +41,20 @@ export function goTest(invocation: Invocation, markTests: (text: string, file: s
 
     /** Readies the files for these units' binaries, and gives those that have switches or marks in them. */
     function link(chosen: TestedPackage[]): Set<string> {
+      for (const { folder } of modules) layRuntime(home, folder);
       const tests = new Set(chosen.flatMap(({ files }) => files));
       return linkRuntime(home, modules, (text, file) => (tests.has(file) ? markTests(text, file) : text));
     }
 
+    /** `compile` has readied all but the unit's own test files. */
+    function linkLate({ files }: TestedPackage): void {
+      const own = modules.map((module) => ({ ...module, files: module.files.intersection(new Set(files)) }));
+      linkRuntime(home, own, markTests);
+    }
+
     /** Resolves with the errors that keep the unit from having a binary. */
     async function buildLate(unit: TestedPackage): Promise<string> {
-      if (instrumented) link([unit]);
+      if (instrumented) linkLate(unit);
       const errors = await builder.compile(outside(unchecked, [unit]));
       if (!errors) unchecked = [];
       return errors || builder.link([unit.id]);

@@ -7,7 +7,8 @@ import { RUNTIME_FLAGS, RUNTIME_FOLDER } from './build-flags.ts';
 import type { Module } from './packages.ts';
 import { runGo } from './tool.ts';
 
-function layRuntime(lane: Lane, module: string): void {
+/** Gives a module its copy of the runtime. */
+export function layRuntime(lane: Lane, module: string): void {
   fs.cpSync(runtimeFile('go'), path.join(lane.root, module, RUNTIME_FOLDER), { recursive: true, force: false });
 }
 
@@ -18,15 +19,14 @@ export async function precompileRuntime(lane: Lane, invocation: Invocation, flag
   await runGo(lane, invocation, ['build', ...flags, RUNTIME_FLAGS, `./${RUNTIME_FOLDER}`]);
 }
 
-/** Gives each module its copy of the runtime, and leads its files' imports there. Returns the files that have one. */
+/** Leads the imports of each module's files to its copy of the runtime. Returns the files that have one. */
 export function linkRuntime(
   lane: Lane,
   modules: Module[],
   rewrite: (text: string, file: string) => string,
 ): Set<string> {
   const importing = new Set<string>();
-  for (const { path: name, folder, files } of modules) {
-    layRuntime(lane, folder);
+  for (const { path: name, files } of modules) {
     const runtime = `"${name}/${RUNTIME_FOLDER}"`;
     for (const file of files) {
       const place = path.join(lane.root, file);
