@@ -2,6 +2,7 @@ import type { Mutant } from '../model/mutant.ts';
 import type { Verdict } from '../model/result.ts';
 import type { Position } from '../model/trial.ts';
 import type { Controls } from './controls.ts';
+import type { Adjourn } from './docket.ts';
 import { hasEvidence } from './patches.ts';
 import type { Guide, Killer } from './plan.ts';
 import type { Conditions, Result, Station } from './station.ts';
@@ -12,6 +13,8 @@ export interface Court {
   station: Station;
   controls: Controls;
   guide: Guide;
+  /** Called before a trial that must run alone. Other mutants may be judged in the same worker meanwhile. */
+  adjourn?: Adjourn;
 }
 
 export interface Detection extends Killer {
@@ -46,16 +49,20 @@ export async function judge(mutant: Mutant, court: Court, retried: boolean): Pro
       court.controls.sawPass(suite, result);
       continue;
     }
-    const killer = { suite, position: result.failures[0]?.test };
-    court.guide.killed(mutant, killer);
     await court.controls.sawKill(suite, mutant, result, retried);
-    return { ...killer, verdict };
+    return { suite, position: result.failures[0]?.test, verdict };
   }
   return undefined;
 }
 
-function trial({ station, mutant, suite }: Case, only?: Position[], conditions?: Conditions): Promise<Result> {
-  return station.run(suite, { switch: mutant.switch, only, excused: excusedIn(suite), usual: suite.usual }, conditions);
+async function trial(hearing: Case, only?: Position[], conditions?: Conditions): Promise<Result> {
+  const { station, mutant, suite, guide } = hearing;
+  if (conditions?.alone) await hearing.adjourn?.();
+  const request = { switch: mutant.switch, only, excused: excusedIn(suite), usual: suite.usual };
+  const result = await station.run(suite, request, conditions);
+  // The mutant's neighbours may be judged before this failure is confirmed.
+  if (!passed(result)) guide.killed(mutant, { suite, position: result.failures[0]?.test });
+  return result;
 }
 
 /** A test ran into its runner's limit by computing, not by waiting. Only a real patch shows whether it really would. */

@@ -1,6 +1,8 @@
 import type { Mutant } from '../model/mutant.ts';
 import { Controls } from './controls.ts';
+import { type Adjourn, Docket } from './docket.ts';
 import { type Detection, judge } from './judge.ts';
+import { Lock } from './lock.ts';
 import type { Guide } from './plan.ts';
 import { Queue } from './queue.ts';
 import type { Recall } from './reuse.ts';
@@ -30,9 +32,11 @@ export async function trySwitches(
   const doubted = new Set<Mutant>();
   const vetted = new Set<Suite>();
   const doubt = (kills: Mutant[]) => kills.forEach((mutant) => doubted.add(mutant));
+  const recess = new Lock();
   const courts = stations.map((station) => {
     const sure: Mutant[] = [];
-    return { station, guide, sure, controls: new Controls(station, doubt, (kills) => sure.push(...kills)) };
+    const controls = new Controls(station, doubt, (kills) => sure.push(...kills));
+    return { station, guide, sure, controls, docket: new Docket(recess) };
   });
   /** Only between a court's mutants, since a kill may be vouched for before its detection is entered. */
   const keepSure = ({ sure }: (typeof courts)[number]) => {
@@ -51,19 +55,27 @@ export async function trySwitches(
     return !known;
   });
 
+  async function hear(mutant: Mutant, court: (typeof courts)[number], round: number, adjourn?: Adjourn) {
+    // A worker that keeps being lost before its control would keep its kills in doubt for ever.
+    if (round > 1) await court.station.retire();
+    const detection = await judge(mutant, { ...court, adjourn }, round > 0);
+    if (detection) detections.set(mutant, detection);
+    else {
+      detections.delete(mutant);
+      court.sure.push(mutant);
+    }
+    keepSure(court);
+    onJudged(mutant, detection !== undefined);
+  }
+
   for (let round = 0, open = unknown; round === 0 || open.length > 0; round++) {
-    await Queue.share(open, courts, async (mutant, court) => {
-      // A worker that keeps being lost before its control would keep its kills in doubt for ever.
-      if (round > 1) await court.station.retire();
-      const detection = await judge(mutant, court, round > 0);
-      if (detection) detections.set(mutant, detection);
-      else {
-        detections.delete(mutant);
-        court.sure.push(mutant);
-      }
-      keepSure(court);
-      onJudged(mutant, detection !== undefined);
-    });
+    await Queue.share(open, courts, (mutant, court) =>
+      // A lone worker waits for nobody, and a kill that is tried again needs its control at once.
+      courts.length === 1 || round > 0
+        ? hear(mutant, court, round)
+        : court.docket.open((adjourn) => hear(mutant, court, round, adjourn)),
+    );
+    await Promise.all(courts.map(({ docket }) => docket.finish()));
     await Promise.all(courts.map(({ controls }) => controls.settleAll()));
     courts.forEach(keepSure);
 

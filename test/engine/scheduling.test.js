@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Docket } from '../../src/engine/docket.ts';
 import { Lock } from '../../src/engine/lock.ts';
 import { Queue } from '../../src/engine/queue.ts';
 
@@ -41,6 +42,48 @@ test('nothing else holds the lock while one holds it alone', () =>
     }),
     SEEDED,
   ));
+
+test('every hearing is finished, and an adjourned one while no other is going on', () =>
+  fc.assert(
+    fc.property(
+      fc.array(fc.record({ adjourns: fc.nat(2), duration: fc.nat(20) }), { size: 'medium' }),
+      fc.integer({ min: 1, max: 4 }),
+      async (hearings, workers) => {
+        const recess = new Lock();
+        const dockets = Array.from({ length: workers }, () => new Docket(recess));
+        const [busy, finished] = [new Set(), new Set()];
+        async function work(hearing, isAlone) {
+          busy.add(hearing);
+          await ticks(hearing.duration);
+          if (isAlone) expect(busy.size).toBe(1);
+          busy.delete(hearing);
+        }
+        await Queue.share(hearings, dockets, (hearing, docket) =>
+          docket.open(async (adjourn) => {
+            await work(hearing, false);
+            for (let turn = 0; turn < hearing.adjourns; turn++) await adjourn().then(() => work(hearing, true));
+            finished.add(hearing);
+          }),
+        );
+        await Promise.all(dockets.map((docket) => docket.finish()));
+        expect(finished.size).toBe(hearings.length);
+      },
+    ),
+    SEEDED,
+  ));
+
+test('adjourned hearings are finished sixteen at a time, and the failure of one is not lost', async () => {
+  const docket = new Docket(new Lock());
+  const counts = [];
+  let finished = 0;
+  for (let opened = 0; opened < 17; opened++) {
+    await docket.open((adjourn) => adjourn().then(() => void (finished += 1)));
+    counts.push(finished);
+  }
+  expect(counts).toEqual([...Array(15).fill(0), 16, 16]);
+  await docket.open((adjourn) => adjourn().then(() => Promise.reject(new Error('lost worker'))));
+  await expect(docket.finish()).rejects.toThrow('lost worker');
+});
 
 test('each worker starts with a stretch of its own, and an idle one takes the far half of the longest', () => {
   const queue = new Queue([...'abcdefghijk'], 3);

@@ -165,6 +165,17 @@ describe('a server on a fixed port', () => {
   });
 });
 
+test('with several workers, the repeats that must run alone wait until the other mutants have been tried', async () => {
+  const files = simple('return «1 → 2 → 3 → 4 → 5»', { one: `machine.uses('process'); ${ONE}` });
+  const { trials, statuses } = await run(files, { job: { concurrency: 2 } });
+  const numbers = trials.flatMap((trial) => trial.switch?.number ?? []);
+  expect([numbers.slice(0, 4).sort(), numbers.slice(4)]).toEqual([
+    [0, 1, 2, 3],
+    [0, 1, 2, 3],
+  ]);
+  expect(Object.values(statuses)).toEqual(Array(4).fill('Killed'));
+});
+
 describe('a file that depends on chance is repeated', () => {
   const CHANCY = simple(KILLED, { one: `machine.uses('chance'); ${ONE}` });
 
