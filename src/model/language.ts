@@ -69,6 +69,8 @@ export interface Language {
   mutate(source: Source, options: MutateOptions): Mutated | Skipped;
   /** Nothing if the source cannot be read. Without an outline, an audit compares line by line. */
   outline?(source: Source): Outline | undefined;
+  /** The part of a component that holds logic but is not mutated, without its layout. Empty for other files. */
+  templateOf?(source: Source): string;
   /** Without it, an audit runs every test. */
   importFinder?: ImportFinder;
   /** Without it, any failed assertion proves a test, and there are no tells. */

@@ -103,6 +103,20 @@ test('code that only sounds like test material makes no test suspect, and data t
   expect((await judge(cwd)).findings).toMatchObject([{ kind: 'weakened', file: 'test/paint.test.js' }]);
 });
 
+test('a template that changes by more than its layout is named as not mutated', async () => {
+  const component = (markup, colour) => `<template>${markup}</template>\n<style>b { color: ${colour} }</style>\n`;
+  const before = component('<b v-if="a > 1" />', 'red');
+  const cwd = repository({ ...FILES, 'src/A.vue': before, 'src/B.vue': before });
+  edit(cwd, {
+    'src/A.vue': component('<b v-if="a > 2" />', 'red'),
+    'src/B.vue': component('\n  <b v-if="a > 1" />\n', 'blue'),
+  });
+  expect(await judge(cwd)).toMatchObject({
+    verdict: 'PASS',
+    notices: [{ message: expect.stringMatching(/^Templates are not mutated.*: src\/A\.vue$/) }],
+  });
+});
+
 test('under a plain test command, a weakened test still fails a change', async () => {
   const check = (line) => `import assert from 'node:assert';\nimport { tins } from '../src/paint.js';\n${line}\n`;
   const cwd = repository({

@@ -5,12 +5,14 @@ import { changedLines, onChangedLines, successorsOf } from '../../checks/audit/o
 import { declaresTests, writtenTests } from '../../checks/audit/test-changes.ts';
 import { NoTests } from '../../engine/preparation.ts';
 import type { Memory } from '../../engine/reuse-memory.ts';
+import { fewOf } from '../../model/lists.ts';
 import type { Mutant } from '../../model/mutant.ts';
 import { Problem } from '../../model/problem.ts';
+import type { Notice } from '../../model/result.ts';
 import { auditFindings } from '../../reports/audit-findings.ts';
 import type { AuditParts } from '../../reports/audit-summary.ts';
 import { checkNumbers, familiesOf } from '../job.ts';
-import { Change } from './change.ts';
+import { Change, type ChangedFile } from './change.ts';
 import { namesakesIn } from './material.ts';
 import { type Agenda, type Hearing, runAgenda } from './run.ts';
 import { acceptedLists, type Settings, settingsOf } from './settings.ts';
@@ -26,8 +28,9 @@ export async function checkChange(subject: Subject, options: AuditOptions, memor
   checkNumbers(options);
   await using change = new Change(subject);
   const settings = await settingsOf(change, subject.place, options.approveExceptions === true);
-  const { agenda, exceptions, lines } = readChange(change, subject, settings);
-  const parts = await judged(agenda, { change, settings, options, memory });
+  const { agenda, exceptions, lines, notices } = readChange(change, subject, settings);
+  const heard = await judged(agenda, { change, settings, options, memory });
+  const parts = { ...heard, notices: [...notices, ...(heard.notices ?? [])] };
   const changed = { files: change.files.size, lines, tests: parts.changed?.tests ?? 0 };
   if (options.approveExceptions) return { ...parts, changed, approved: exceptions };
   return { ...parts, changed, findings: [...(parts.findings ?? []), ...exceptions] };
@@ -86,7 +89,17 @@ function readChange(change: Change, { place }: Subject, settings: Settings) {
     successorOf,
     accepted: new Set(accepted.now.flatMap(({ id }) => [id, successorOf(id)])),
   };
-  return { agenda, exceptions, lines: [...agenda.edited.values()].reduce((sum, { size }) => sum + size, 0) };
+  const notices = templateNotices([...change.files.values()].filter(({ file }) => isSource(file)));
+  return { agenda, exceptions, notices, lines: [...agenda.edited.values()].reduce((sum, { size }) => sum + size, 0) };
+}
+
+function templateNotices(sources: ChangedFile[]): Notice[] {
+  const templateOf = (file: string, bytes?: Buffer) => languageOf(file)!.templateOf?.({ file, text: `${bytes ?? ''}` });
+  const files = sources.flatMap(({ file, before, after }) =>
+    templateOf(file, before) === templateOf(file, after) ? [] : file,
+  );
+  const message = `Templates are not mutated, so a change to one passes if the tests do: ${fewOf(files)}`;
+  return files.length > 0 ? [{ message }] : [];
 }
 
 function mutantFinder(families: ReadonlySet<string>): (version: Version) => Mutant[] {

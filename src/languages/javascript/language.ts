@@ -17,7 +17,7 @@ import { propose } from './mutators/propose.ts';
 import { noiseOf } from './noise.ts';
 import { outlineOf } from './outline.ts';
 import { packageSettings } from './package-settings.ts';
-import { parseScripts } from './parse.ts';
+import { parseScripts, templateOf } from './parse.ts';
 import { walk, type Tree } from './paths.ts';
 import { orderSensitivity } from './shared-state.ts';
 import { replacementText } from './splice.ts';
@@ -130,6 +130,7 @@ export function javascript(guestPath: string): Language {
     clues,
     importFinder,
     outline: outlineOf,
+    templateOf,
     mutate(source, options): Mutated | Skipped {
       const { file, text } = source;
       const reason = refusal(file, text);

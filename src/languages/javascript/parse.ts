@@ -35,6 +35,12 @@ function scriptBlocks(text: string): Block[] {
   return blocks;
 }
 
+export const isComponentFile = (file: string) => /\.(?:vue|svelte)$/i.test(file);
+
+export function templateOf({ file, text }: Source): string {
+  return isComponentFile(file) ? text.replace(/<(script|style)\b[^]*?<\/\1\s*>|<!--[^]*?-->|\s+/g, '') : '';
+}
+
 function parseBlock(text: string, { start, end, extension }: Block) {
   const code = text.slice(start, end);
   const tooDeep = tooDeepToParse(code);
@@ -55,9 +61,8 @@ function parseBlock(text: string, { start, end, extension }: Block) {
 export function parseScripts({ file, text }: Source): Script[] {
   const extension = file.slice(file.lastIndexOf('.') + 1).toLowerCase();
   const framework = extension === 'vue' ? 'vue' : /\.svelte(?:\.[jt]s)?$/i.test(file) ? 'svelte' : undefined;
-  const isComponent = extension === framework;
   const afterPreamble = /^\uFEFF?(?:#!.*\r?\n?)?/.exec(text)![0].length;
-  const blocks = isComponent ? scriptBlocks(text) : [{ start: afterPreamble, end: text.length, extension }];
+  const blocks = isComponentFile(file) ? scriptBlocks(text) : [{ start: afterPreamble, end: text.length, extension }];
   if (/\.d\.[cm]?ts$/i.test(file)) return [];
   return blocks.map((block) => ({ text, start: block.start, end: block.end, framework, ...parseBlock(text, block) }));
 }

@@ -7,7 +7,7 @@ import { Unreadable } from '../../common/unreadable.ts';
 import { Layer } from '../instrument/layers.ts';
 import { header } from '../instrument/header.ts';
 import { refusal } from '../../common/limits.ts';
-import { parseScripts } from '../parse.ts';
+import { isComponentFile, parseScripts } from '../parse.ts';
 import { walk, type Tree } from '../paths.ts';
 import { filesMeantBy } from '../specifiers.ts';
 import { boundNames, dottedName, isDirective, isFunction, keyName, mentions } from '../syntax.ts';
@@ -125,6 +125,6 @@ export function testReader(guestPath: string): TestReader {
     read: (source, firstNumber) => read(source, firstNumber, guestPath),
     privateNames: (source) => treesOf(source).flatMap(privateNamesIn),
     constantOf,
-    hasTemplate: (file) => /\.(?:vue|svelte)$/i.test(file),
+    hasTemplate: isComponentFile,
   };
 }
