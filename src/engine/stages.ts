@@ -52,6 +52,8 @@ export async function judgeAll(all: Mutant[], context: Context): Promise<Map<Mut
 
   const originals = new Map(files.map(({ target }) => [target.file, target.text]));
   const patched = undetected().filter((mutant) => patchSuites(mutant).length > 0);
+  // The first patch may take a minute, during which the baseline would seem to hang.
+  if (done.size === 0 && patched.length > 0) job.onProgress?.({ phase: 'mutants', done: 0, total, survived: 0 });
   await Queue.share(patched, posts, async (mutant, { bench }) => {
     const judge = () => bench.judge({ ...mutant, original: originals.get(mutant.file)! }, patchSuites(mutant));
     const verdict = await (recall?.patched(mutant, patchSuites(mutant), judge) ?? judge());

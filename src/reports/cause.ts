@@ -51,9 +51,10 @@ function words(cause: Cause): { why: string; next: string } {
           next: `Add such a case, or assert on the outcome of one that is there. Take what to expect ${FROM_REQUIREMENT}.`,
         };
       }
+      // Under a plain command, or for a constant, nobody has seen whether a test runs it.
       return {
-        why: 'The tests run it, but what it changes was not traced.',
-        next: 'Check that a test gives an input on which the change matters, and asserts on the outcome.',
+        why: 'What it changes was not traced.',
+        next: 'Check that a test gets here with an input on which the change matters, and asserts on the outcome.',
       };
   }
 }

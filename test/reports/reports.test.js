@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/checks/survivors/outcome.ts';
+import { explainCause } from '../../src/reports/cause.ts';
 import { percent } from '../../src/reports/figures.ts';
 import { mutationReport } from '../../src/reports/mutation-report.ts';
 import { progressLine } from '../../src/reports/progress.ts';
@@ -91,7 +92,9 @@ describe('the terminal report', () => {
       tests: [...red, testOf('last', 'failing', { message: 'expected 6' })],
     });
     expect(shown(result)).toMatch(/^No mutant was judged/);
-    expect(shown(result)).toMatch(/t0 \(failing\)\n +no storage\n +The same goes for 19 more\.\n.*last.*\n +expected 6/);
+    expect(shown(result)).toMatch(
+      /t0 \(failing\)\n +no storage\n +The same goes for 19 more\.\n.*last.*\n +expected 6/,
+    );
     expect(shown(result, { all: true }).match(/no storage/g)).toHaveLength(20);
   });
 
@@ -179,4 +182,8 @@ test('a tell that the rows of a table share is told once, and again for another 
   const tests = [checked('row 1', 5), checked('row 2', 5), checked('row 3', 5), checked('other', 9)];
   const text = testsReport({ tests, brokenFiles: [], notices: [], milliseconds: 1 }, display(false));
   expect(text.match(/".*" is proven/g)).toEqual(['"row 1" is proven', '"other" is proven']);
+});
+
+test('a survivor whose cause is unknown is not said to be run, which a plain command cannot show', () => {
+  expect(explainCause({ kind: 'unknown' }).why).not.toMatch(/\brun/);
 });

@@ -248,6 +248,13 @@ describe('what the user is told', () => {
     ]);
   });
 
+  test('progress leaves the baseline before the first real patch is built', async () => {
+    const steps = [];
+    const job = { onProgress: (step) => steps.push(Object.values(step).join(' ')) };
+    await run(simple('return «1 → 3»'), { traits: { 3: { switch: undefined } }, job });
+    expect(steps.slice(-2)).toEqual(['mutants 0 1 0', 'mutants 1 1 0']);
+  });
+
   test('a mutant that still needs a real patch is not counted as a survivor meanwhile', async () => {
     const steps = [];
     const files = simple('return «1 → +1 → 2»', {
