@@ -25,7 +25,7 @@ export class Docket {
       const [paused, resumed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
       const over = hear(() => (paused.resolve(), resumed.promise));
       const finish = () => (resumed.resolve(), over);
-      return Promise.race([over, paused.promise.then(() => this.#adjourned.push(finish))]);
+      return Promise.race([over, paused.promise.then(() => void this.#adjourned.push(finish))]);
     });
     if (this.#adjourned.length >= BATCH) await this.finish();
   }

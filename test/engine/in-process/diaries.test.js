@@ -145,24 +145,26 @@ describe('a server on a fixed port', () => {
     expect(await diary(files)).toBe(expected);
   });
 
-  test('has no stand-in while another trial holds the real port', async () => {
-    const { trials } = await run(
-      {
-        ...simple('return «1 → 2 → 3 → 4 → 5 → +1»', serving()),
-        'b.test.js': simple('', serving("machine.uses('process')"))['a.test.js'],
-      },
-      { job: { concurrency: 2 } },
-    );
-    const [moved, real] = [true, false].map((moves) => trials.filter(({ movesPorts }) => movesPorts === moves));
-    expect(moved.some(({ beside }) => beside.length > 0)).toBe(true);
-    expect(real.length).toBeGreaterThan(0);
-    expect(real.flatMap(({ beside }) => beside)).toEqual([]);
-  });
-
   test('a new process is never told to move it', async () => {
     const { trials } = await run(simple(KILLED, { one: `same(machine.warm, false); ${ONE}` }));
     expect(new Set(trials.filter(({ warm }) => !warm).map(({ movesPorts }) => movesPorts))).toEqual(new Set([false]));
   });
+});
+
+test.each([
+  ['starts a process', "machine.uses('process')", [true, true]],
+  ['has a stand-in for its port', 'machine.listens()', [true, true]],
+  ['is not yet known to keep to itself', "machine.uses('loopback')", [true, false]],
+])('a trial that %s waits for one that runs alone', async (_, deed, expected) => {
+  const { together } = Lock.prototype;
+  let runner;
+  vi.spyOn(Lock.prototype, 'together').mockImplementation(function (work) {
+    return together.call(this, () => work().finally(() => (runner.trials.at(-1).waits = true)));
+  });
+  const { trials } = await run(simple('return «1 → +1»', { one: `${deed}; ${ONE}` }), {
+    watch: (given) => (runner = given),
+  });
+  expect(trials.map(({ waits = false }) => waits)).toEqual(expected);
 });
 
 test('with several workers, the repeats that must run alone wait until the other mutants have been tried', async () => {
