@@ -106,6 +106,13 @@ describe.skipIf(SDK < 11)('a .NET project (needs the .NET SDK)', { timeout: 600_
     const rules = ['CA1062', 'CA1822', 'CA1823'].map((id) => `dotnet_diagnostic.${id}.severity = error`);
     const cwd = littleProject({
       ...SHOP,
+      // A signed assembly draws this warning for the unsigned switch. Were it an error, no mutant would have a switch.
+      'Shop/.globalconfig': 'dotnet_diagnostic.CS8002.severity = error',
+      'Shop/public.snk': '\0'.repeat(8) + '\x04'.padEnd(8, '\0'),
+      'Shop/Shop.csproj': csproj({
+        properties:
+          '<SignAssembly>true</SignAssembly><PublicSign>true</PublicSign><AssemblyOriginatorKeyFile>public.snk</AssemblyOriginatorKeyFile>',
+      }),
       'Shop/.editorconfig': ['[*.cs]', ...rules].join('\n'),
       'Shop/Ages.cs': `\uFEFFpublic class Ages
 {
