@@ -16,9 +16,9 @@ test('console output is judged, and set aside only if it survives', () => {
 });
 
 test('to stop memoising is noise if it survives, but stale dependencies and an effect that always runs are not', () => {
-  const text = 'React.useMemo(a, [b]); useEffect(c, [d])';
+  const text = '() => { React.useMemo(a, [b]); useEffect(c, [d]) }';
   const arid = mutate(text).mutants.filter((mutant) => mutant.arid);
-  expect(arid.map((mutant) => applyPatch(text, mutant))).toEqual(['React.useMemo(a); useEffect(c, [d])']);
+  expect(arid.map((mutant) => applyPatch(text, mutant))).toEqual(['() => { React.useMemo(a); useEffect(c, [d]) }']);
 });
 
 test('a block that does more than log is not noise', () => {
@@ -28,6 +28,7 @@ test('a block that does more than log is not noise', () => {
 
 test.each([
   ['useEffect(a, []); useState([])', ['useEffect(a, ["Stryker was here"]); useState([])']],
+  ['useEffect(a, [b]); useMemo(a, true); x = []', []],
   ['x = a * 1', ['x = a / 1']],
   ['x = a > b ? a : b', ['x = a >= b ? a : b']],
   ['x = a > b ? a : c', []],
