@@ -44,13 +44,24 @@ public class AgeTests
 `,
 };
 
+/** Only .NET Standard is warned that the switch, to which instrumented code refers, has no strong name. */
+const SIGNED = {
+  'Shop/public.snk': '\0'.repeat(8) + '\x04'.padEnd(8, '\0'),
+  'Shop/Shop.csproj': csproj({
+    properties: `<TargetFramework>netstandard2.0</TargetFramework><ImplicitUsings>disable</ImplicitUsings>
+      <SignAssembly>true</SignAssembly><PublicSign>true</PublicSign>
+      <AssemblyOriginatorKeyFile>public.snk</AssemblyOriginatorKeyFile><WarningsAsErrors>CS8002</WarningsAsErrors>`,
+  }),
+};
+
 const reportIn = (folder) => JSON.parse(fs.readFileSync(path.join(folder, '.redcheck/report.json'), 'utf8'));
 
 describe.skipIf(SDK < 11)('a .NET project (needs the .NET SDK)', { timeout: 600_000 }, () => {
-  test("from a test project's folder, for an older .NET, under stryker-config.json, with a red test", async () => {
+  test("from a test project's folder, for an older .NET, signed, under stryker-config.json, with a red test", async () => {
     const folder = littleProject({
       ...SHOP,
       'Directory.Build.props': SETTINGS.replace(`net${SDK}.0`, 'net8.0'),
+      ...SIGNED,
       'Shop/Old/Legacy.cs': 'public static class Legacy { public static int Twice(int n) => n * 2; }\n',
       'Tests/stryker-config.json': {
         'stryker-config': { project: 'Shop.csproj', mutate: ['!Old/*.cs'], thresholds: { high: 95, low: 85 } },
@@ -61,6 +72,8 @@ describe.skipIf(SDK < 11)('a .NET project (needs the .NET SDK)', { timeout: 600_
     expect([code, Object.keys(files), thresholds]).toEqual([0, ['Shop/Ages.cs'], { high: 95, low: 85 }]);
     const verdicts = files['Shop/Ages.cs'].mutants.map(({ replacement, status }) => [replacement, status]);
     expect(Object.fromEntries(verdicts)).toEqual({ 'age > 18': 'Survived', 'age < 18': 'Killed' });
+    // Reach is seen only where the instrumented code builds.
+    expect(files['Shop/Ages.cs'].mutants[0].coveredBy?.length).toBeGreaterThan(0);
     expect(stdout + stderr).toMatch(/Tests\/AgeTests\.cs:6 .*IsRedAlready[^]*Assert\.Equal\(\) Failure/);
   });
 
@@ -106,13 +119,6 @@ describe.skipIf(SDK < 11)('a .NET project (needs the .NET SDK)', { timeout: 600_
     const rules = ['CA1062', 'CA1822', 'CA1823'].map((id) => `dotnet_diagnostic.${id}.severity = error`);
     const cwd = littleProject({
       ...SHOP,
-      // A signed assembly draws this warning for the unsigned switch. Were it an error, no mutant would have a switch.
-      'Shop/.globalconfig': 'dotnet_diagnostic.CS8002.severity = error',
-      'Shop/public.snk': '\0'.repeat(8) + '\x04'.padEnd(8, '\0'),
-      'Shop/Shop.csproj': csproj({
-        properties:
-          '<SignAssembly>true</SignAssembly><PublicSign>true</PublicSign><AssemblyOriginatorKeyFile>public.snk</AssemblyOriginatorKeyFile>',
-      }),
       'Shop/.editorconfig': ['[*.cs]', ...rules].join('\n'),
       'Shop/Ages.cs': `\uFEFFpublic class Ages
 {

@@ -28,8 +28,13 @@ test.each([
   expect(await kept(tests)).toBe(left);
 });
 
+test('a screen leaves out what only other tests catch', async () => {
+  const tests = (milliseconds) => ({ suspect: 'f()', other: 'same(f(), 1)', ...slow(milliseconds) });
+  expect([await kept(tests(300)), await kept(tests(1))]).toEqual(['', '2 +1']);
+});
+
 test('a suspect that needs an earlier test screens nothing', async () => {
-  const tests = { ...slow(300), first: 'isReady = true', suspect: 'same(f(), 1); same(isReady, true)' };
+  const tests = { ...slow(300), first: 'isReady = true', suspect: 'f(); if (isReady) same(f(), 1)' };
   expect(await kept(tests, { preamble: 'let isReady = false;' })).toBe('2 +1');
 });
 
