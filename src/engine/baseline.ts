@@ -62,26 +62,13 @@ export async function survey(suite: Suite, surveyor: Surveyor): Promise<void> {
   // Another process would look for a server on its real port, and so may whatever has failed.
   if (seen.effects.includes('port') && (seen.effects.includes('process') || !passed(seen)))
     seen = await station.run(suite, BASELINE, { alone: true });
-  if (passed(seen)) {
-    learn(lab, suite, seen);
-    const read = sourcesRead(seen, surveyor);
-    if (read.length > 0) suite.needsPatchesOf = new Set(read);
-    return;
-  }
-
-  // Another suite may have left something in the worker, or have been using the same port.
-  await station.retire(suite);
-  const warm = await station.run(suite, BASELINE, { alone: true });
-  const cold = passed(warm) ? warm : await station.run(suite, BASELINE, { cold: true, alone: true });
-  const failing = ({ end, failures }: Observation) => JSON.stringify([end, failures.map(({ test }) => test)]);
-  suite.suspect = failing(seen) !== failing(cold);
-  if (failing(warm) !== failing(cold)) suite.depth = 'restart';
-  learn(lab, suite, (seen = cold));
+  const plain = passed(seen) ? undefined : await plainly();
+  if (plain && failing(plain) !== failing(seen)) seen = await lookAgain(suite, seen, station);
+  learn(lab, suite, seen);
   const read = sourcesRead(seen, surveyor);
   if (read.length > 0) suite.needsPatchesOf = new Set(read);
-  if (passed(seen)) return;
+  if (!plain) return;
 
-  const plain = await plainly();
   const failsWhole = seen.end !== 'finished' || seen.failures.some(({ test }) => test === undefined);
   if (failsWhole) {
     learn(lab, suite, plain);
@@ -94,6 +81,19 @@ export async function survey(suite: Suite, surveyor: Surveyor): Promise<void> {
     const { inputs } = suite;
     suite.needsPatchesOf = inputs === 'all' ? inputs : new Set([...inputs].map((file) => lab.inProject(file)));
   }
+}
+
+const failing = ({ end, failures }: Observation) => JSON.stringify([end, failures.map(({ test }) => test)]);
+
+/** For failures that the project's own run lacks. Gives what the instrumented suite does when nothing disturbs it. */
+async function lookAgain(suite: Suite, first: Observation, station: Station): Promise<Observation> {
+  // Another suite may have left something in the worker, or have been using the same port.
+  await station.retire(suite);
+  const warm = await station.run(suite, BASELINE, { alone: true });
+  const cold = passed(warm) ? warm : await station.run(suite, BASELINE, { cold: true, alone: true });
+  suite.suspect = failing(first) !== failing(cold);
+  if (failing(warm) !== failing(cold)) suite.depth = 'restart';
+  return cold;
 }
 
 function sourcesRead({ recording }: Observation, { lab, mutated }: Surveyor): string[] {

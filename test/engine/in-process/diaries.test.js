@@ -42,32 +42,32 @@ describe('the baseline looks for the cheapest depth', () => {
     [
       'is red everywhere',
       { red: 'same(1, 2)', one: ONE },
-      'record warm #0 fails; record warm #1 alone fails; record cold alone fails; record patch alone fails; 0 warm #1 fails; plain warm #1',
+      'record warm #0 fails; record patch alone fails; 0 warm #0 fails; plain warm #0',
     ],
     [
       'needs a new process',
       { one: `same(machine.warm, false); ${ONE}` },
-      'record warm #0 fails; record warm #1 alone fails; record cold alone; 0 cold fails ×2; plain cold ×8',
+      'record warm #0 fails; record patch alone; record warm #2 alone fails; record cold alone; 0 cold fails ×2; plain cold ×8',
     ],
     [
       'fails in other tests in a warm worker',
       { warm: 'same(machine.warm, false)', cold: 'same(machine.warm, true)', one: ONE },
-      'record warm #0 fails; record warm #1 alone fails; record cold alone fails; record patch alone fails; 0 cold fails ×2; plain cold ×8',
+      'record warm #0 fails; record patch alone fails; record warm #2 alone fails; record cold alone fails; 0 cold fails ×2; plain cold ×8',
     ],
     [
       'fails once',
       { one: `${failsOn(1)}; ${ONE}` },
-      'record warm #0 fails; record warm #1 alone; 0 warm #1 fails ×2; plain warm #1 ×9',
+      'record warm #0 fails; record patch alone; record warm #2 alone; 0 warm #2 fails ×2; plain warm #2 ×9',
     ],
     [
       'dies on instrumented code',
       { one: `if (machine.instrumented) machine.end('died'); ${ONE}` },
-      'record warm #0 fails; record warm #1 alone fails; record cold alone fails; record patch alone; plain patch fails; plain patch alone fails; plain patch alone',
+      'record warm #0 fails; record patch alone; record warm #2 alone fails; record cold alone fails; plain patch fails; plain patch alone fails; plain patch alone',
     ],
     [
       'has a test that fails on instrumented code',
       { plain: `same(machine.instrumented, false); ${ONE}`, other: '' },
-      'record warm #0 fails; record warm #1 alone fails; record cold alone fails; record patch alone; plain patch fails; plain patch alone fails; plain patch alone',
+      'record warm #0 fails; record patch alone; record warm #2 alone fails; record cold alone fails; plain patch fails; plain patch alone fails; plain patch alone',
     ],
   ])('for a file that %s', async (_, tests, expected) => {
     expect(await diary(simple(KILLED, tests))).toBe(expected);
@@ -246,7 +246,7 @@ describe('a repeat', () => {
     [
       'is of the whole file in a new process',
       simple(KILLED, { cold: 'same(machine.warm, false)', one: ONE }),
-      'record warm #0 fails; record warm #1 alone fails; record cold alone; 0 cold fails ×2; plain cold ×8',
+      'record warm #0 fails; record patch alone; record warm #2 alone fails; record cold alone; 0 cold fails ×2; plain cold ×8',
     ],
     [
       'in a new process counts only if it reaches the mutant',

@@ -224,10 +224,10 @@ describe('flaky tests', () => {
     expect([statuses, states]).toEqual([{ 2: 'Killed', 3: 'Killed' }, { one: 'passing' }]);
     expect(
       trials
-        .slice(0, 8)
+        .slice(0, 9)
         .map((trial) => `${trial.worker} ${trial.switch?.number ?? '-'}`)
         .join(', '),
-    ).toBe('0 -, 1 -, 1 0, 1 0, 1 -, 1 1, 1 1, 1 -');
+    ).toBe('0 -, 1 -, 2 -, 2 0, 2 0, 2 -, 2 1, 2 1, 2 -');
   });
 
   test('a file that does not pass twice in one worker is given a new process for each mutant', async () => {
