@@ -21,6 +21,14 @@ test('to stop memoising is noise if it survives, but stale dependencies and an e
   expect(arid.map((mutant) => applyPatch(text, mutant))).toEqual(['() => { React.useMemo(a); useEffect(c, [d]) }']);
 });
 
+test.each([
+  ['useCallback(a, [b])', ['useCallback(a)']],
+  ['store.useMemo(a, [b]); useMemoOnce(a, [b])', []],
+])('only the hooks of React memoise: `%s`', (text, expected) => {
+  const arid = mutate(text).mutants.filter((mutant) => mutant.arid);
+  expect(arid.map((mutant) => applyPatch(text, mutant))).toEqual(expected);
+});
+
 test('a block that does more than log is not noise', () => {
   const [condition] = mutate('if (a) { console.log(b); exit() }').mutants;
   expect([condition.arid, condition.setAside]).toEqual([undefined, undefined]);
@@ -29,6 +37,7 @@ test('a block that does more than log is not noise', () => {
 test.each([
   ['useEffect(a, []); useState([])', ['useEffect(a, ["Stryker was here"]); useState([])']],
   ['useEffect(a, [b]); useMemo(a, true); x = []', []],
+  ['store.useEffect(a, []); useEffectOnce(a, [])', []],
   ['x = a * 1', ['x = a / 1']],
   ['x = a > b ? a : b', ['x = a >= b ? a : b']],
   ['x = a > b ? a : c', []],
