@@ -93,7 +93,7 @@ export interface Recording {
  * - `loopback`: it ran a server of its own on a port that the system chose, or talked to that.
  * - `port`: that server asked for a fixed port, and got a stand-in that no other process knows of.
  * - `process`: it started a process or thread, or used the network, with consequences unknown.
- * - `shared`: it used what another worker could be using, such as a fixed port.
+ * - `shared`: it used what another worker could be using, such as a fixed port that got no stand-in.
  */
 export type Effect = 'dependency' | 'chance' | 'files' | 'loopback' | 'port' | 'process' | 'shared';
 
