@@ -117,6 +117,19 @@ test('a template that changes by more than its layout is named as not mutated', 
   });
 });
 
+test('a renewed receipt is no test data, whatever its requirement is called', async () => {
+  const receipt = 'redcheck-receipts/red-tests-block.json';
+  const cwd = repository({
+    'src/paint.js': "import 'node:child_process';\nexport const tins = (area) => area / 4;\n",
+    'test/paint.test.js': `${testsOf('paint', EXACT)}\n(await import('node:fs')).globSync('*/*.json');\n`,
+    [receipt]: '{ "time": 1 }\n',
+  });
+  edit(cwd, { [receipt]: '{ "time": 2 }\n' });
+  const phases = new Set();
+  const { verdict } = await judge(cwd, { onProgress: ({ phase }) => phases.add(phase) });
+  expect([verdict, phases.has('mutants')]).toEqual(['PASS', false]);
+});
+
 test('under a plain test command, a weakened test still fails a change', async () => {
   const check = (line) => `import assert from 'node:assert';\nimport { tins } from '../src/paint.js';\n${line}\n`;
   const cwd = repository({

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { locate } from '../../src/app/detect/workspace.ts';
 import { familiesNamed } from '../../src/app/languages.ts';
+import { isTestMaterial } from '../../src/app/sources/conventions.ts';
 import { chooseTargets } from '../../src/app/sources/targets.ts';
 import { littleProject } from './little-project.js';
 
@@ -167,4 +168,9 @@ test('a configured path that matches nothing is named, and refused if no other m
   choose(['src', 'lib/*.js']);
   expect(notices).toEqual([{ message: expect.stringContaining('lib/*.js') }]);
   expect(() => choose(['scr'])).toThrow('No file matches scr');
+});
+
+test('a receipt is never test material, though a file of its name elsewhere is', () => {
+  const files = ['redcheck-receipts/red-tests.json', 'api/redcheck-receipts/red-tests.json', 'data/red-tests.json'];
+  expect(files.map(isTestMaterial)).toEqual([false, false, true]);
 });

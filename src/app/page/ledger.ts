@@ -6,7 +6,8 @@ import { loadConfig } from '../config/load.ts';
 import type { Place } from '../detect/place.ts';
 import { openBooks, type Books } from '../requirements/books.ts';
 import { hasLedger } from '../requirements/ledger.ts';
-import { readReceipts, receiptFile, RECEIPTS_FOLDER } from '../requirements/receipts.ts';
+import { readReceipts, receiptFile } from '../requirements/receipts.ts';
+import { RECEIPTS_FOLDER } from '../sources/conventions.ts';
 import { driftIn } from '../requirements/status.ts';
 
 /** What `status` says, with the receipts. A fault in the ledger or the configuration costs the page only this part. */

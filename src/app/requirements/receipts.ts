@@ -18,12 +18,10 @@ import { entriesOf } from '../../host/reading.ts';
 import { readSettingsText } from '../files.ts';
 import { languageOf } from '../languages.ts';
 import { memoised } from '../memoised.ts';
-import { isTestFile } from '../sources/conventions.ts';
+import { isTestFile, RECEIPTS_FOLDER } from '../sources/conventions.ts';
 import { listFiles } from '../sources/listing.ts';
 import { version } from '../version.ts';
 import type { Books } from './books.ts';
-
-export const RECEIPTS_FOLDER = 'redcheck-receipts';
 
 /** Left out where a result's inputs are unknown. A rule's own words count in any case. */
 const NO_INPUT = new RegExp(`\\.md$|(?:^|/)(?:${RECEIPTS_FOLDER}/|requirements\\.ya?ml$)`, 'i');

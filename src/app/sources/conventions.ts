@@ -3,6 +3,8 @@ import path from 'node:path';
 import { readSettingsText } from '../files.ts';
 import { memoised } from '../memoised.ts';
 
+export const RECEIPTS_FOLDER = 'redcheck-receipts';
+
 const TEST_NAME = /(^|[/._-])(test|spec|e2e|cy)\.[cm]?[jt]sx?$/i;
 const TEST_FOLDER = /^(tests?|specs?|e2e|cypress)$/i;
 const COMPILED_TEST = /_test\.go$|(Tests?|Specs?|Facts)\.cs$|(^|[/.])([Tt]ests?|[Ss]pecs|\w+Tests)\/.*\.cs$/;
@@ -36,6 +38,8 @@ export function isTestFile(file: string): boolean {
 
 /** Tests, or the helpers, set-up and data that serve them, judged by name and place alone. */
 export function isTestMaterial(file: string): boolean {
+  // A receipt is named after its requirement.
+  if (file.split('/').includes(RECEIPTS_FOLDER)) return false;
   return (
     COMPILED_TEST.test(file) ||
     /(^|[/._-])(tests?|specs?|testing|testdata|fixtures?|mocks?|fakes?|setup\w*|test-?(util|helper)\w*)([/._-]|$)/i.test(
